@@ -43,6 +43,8 @@ type Config struct {
 	// Version and Commit are shown by /v1/info.
 	Version, Commit string
 	Log             *zap.Logger
+	// LogProtocol adds every DevTools message to what Log gets at the debug level. They hold cookies and headers.
+	LogProtocol bool
 }
 
 // DefaultConfig is a service started without flags, which logs nothing.

@@ -80,6 +80,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 func (s *Server) acquire(ctx context.Context) (err error) {
 	config, limits := s.config, s.config.Limits
 	s.runner.Limits, s.runner.Floor = limits, memory.Floor{Bytes: config.MinFreeBytes, Patience: config.MemoryWait}
+	s.runner.Log, s.runner.LogProtocol = config.Log, config.LogProtocol
 	if s.runner.Policy, err = egress.NewPolicy(config.Allow, config.Offline); err != nil {
 		return err
 	}

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+	"go.uber.org/zap"
 )
 
 // ErrGone is the error of every call to a browser that has died or been closed.
@@ -25,6 +27,7 @@ type Listener func(method cdproto.MethodType, params jsonv2.Value)
 type connection struct {
 	transport chromedp.Transport
 	gone      chan struct{}
+	traffic   atomic.Pointer[zap.Logger] // nil unless messages are logged
 
 	mu        sync.Mutex
 	lastID    int64
@@ -50,6 +53,7 @@ func (c *connection) read() {
 		if c.transport.Read(context.Background(), message) != nil {
 			return
 		}
+		c.logMessage("received", message)
 		c.mu.Lock()
 		reply, listener := c.waiting[message.ID], c.listeners[message.SessionID]
 		delete(c.waiting, message.ID)
@@ -107,6 +111,7 @@ func Send[P, R any](s Session, command cdp.Command[P, R], params P) Reply[R] {
 	c.waiting[reply.id] = reply.arrived
 	c.mu.Unlock()
 	message := &cdproto.Message{ID: reply.id, SessionID: s.id, Method: cdproto.MethodType(command.Method), Params: encoded}
+	c.logMessage("sent", message)
 	if c.transport.Write(context.Background(), message) != nil {
 		reply.err = ErrGone
 	}

@@ -22,18 +22,16 @@ type deadline struct {
 
 // startDeadline runs for timeoutMS, or if that is 0, for patience and whatever is allowed later.
 func startDeadline(timeoutMS int, expire context.CancelCauseFunc) *deadline {
-	const causes = `If the page slices its work by time or draws heavily on every tick, try view.clock "real" or a lower view.refresh_hz`
 	started, length := time.Now(), patience
 	if timeoutMS > 0 {
 		length = time.Duration(timeoutMS) * time.Millisecond
 	}
 	return &deadline{fixed: timeoutMS > 0, at: started.Add(length), timer: time.AfterFunc(length, func() {
 		if timeoutMS > 0 {
-			expire(api.Problemf(api.Timeout, "the work did not finish within timeout_ms (%d); raise it, or look for a script that never yields. %s", timeoutMS, causes))
+			expire(api.Problemf(api.Timeout, "the work did not finish within timeout_ms (%d), which can be raised", timeoutMS))
 			return
 		}
-		expire(api.Problemf(api.Timeout, "the work was stopped after %.0f s, its default deadline; set timeout_ms, or look for a script that never yields. %s",
-			time.Since(started).Seconds(), causes))
+		expire(api.Problemf(api.Timeout, "the work was stopped after %.0f s, its default deadline, which timeout_ms replaces", time.Since(started).Seconds()))
 	})}
 }
 

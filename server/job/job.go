@@ -101,9 +101,14 @@ func (j *Job) openPage(ctx context.Context, s api.Scene, url string, anyStatus b
 		return nil, err
 	}
 	j.drewWith(s.View.Compositor)
-	opened, err := page.Open(ctx, b, page.Options{
-		Scene: s, URL: url, Tab: tab, Proxy: j.proxy.Address(), UploadOrigin: egress.Origin, AnyStatus: anyStatus, Host: pageHost{j, j.proxy},
-	})
+	options := page.Options{
+		Scene: s, URL: url, Tab: tab, Proxy: j.proxy.Address(), UploadOrigin: egress.Origin, AnyStatus: anyStatus,
+		Host: pageHost{j, j.proxy}, Log: j.log(),
+	}
+	if j.runner.LogProtocol {
+		options.ProtocolLog = options.Log
+	}
+	opened, err := page.Open(ctx, b, options)
 	if err != nil {
 		return nil, err
 	}

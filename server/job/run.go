@@ -8,11 +8,14 @@ import (
 	"sync"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/browser"
 	"github.com/vernier/vernier/server/egress"
 	"github.com/vernier/vernier/server/memory"
+	"github.com/vernier/vernier/server/page"
 	"github.com/vernier/vernier/server/scene"
 	"github.com/vernier/vernier/server/upload"
 )
@@ -24,6 +27,9 @@ type Runner struct {
 	Policy  egress.Policy
 	Limits  api.ServiceLimits
 	Floor   memory.Floor
+	// Log, if set, gets each job's story at the debug level. LogProtocol adds its DevTools messages.
+	Log         *zap.Logger
+	LogProtocol bool
 
 	roster roster
 }
@@ -37,6 +43,7 @@ func (r *Runner) NewJob(uploads *upload.Set) *Job {
 // If the browser dies, work is called once more, so it must start afresh each time.
 func (j *Job) Run(ctx context.Context, request api.Scene, work func(context.Context, scene.Job) error) error {
 	arrived := time.Now()
+	j.log().Debug("queued", zap.String("route", j.Route), zap.Bool("alone", j.Alone))
 	j.runner.roster.add(j)
 	defer j.runner.roster.remove(j)
 	acquire := j.runner.Pool.Acquire
@@ -58,10 +65,12 @@ func (j *Job) Run(ctx context.Context, request api.Scene, work func(context.Cont
 		j.Note("ran under memory pressure")
 	}
 	j.runner.roster.start(j)
+	j.log().Debug("running", zap.Int64("queued_ms", j.Queued.Milliseconds()))
 
 	died, err := j.try(ctx, request.TimeoutMS, work)
 	if died {
 		j.Retried = true
+		j.log().Debug("running again in a new browser")
 		j.Note("the browser died, so the job was run again in a new one")
 		j.Progress(0, 0)
 		_, err = j.try(ctx, request.TimeoutMS, work)
@@ -84,7 +93,7 @@ func (j *Job) try(ctx context.Context, timeoutMS int, work func(context.Context,
 
 	err = work(ctx, j)
 	if err != nil && ctx.Err() != nil {
-		return false, context.Cause(ctx) // whatever else broke did so because of that
+		return false, whyCutShort(ctx, err)
 	}
 	j.closeAll()
 	problem, _ := errors.AsType[*api.Problem](err)
@@ -99,19 +108,45 @@ func (j *Job) try(ctx context.Context, timeoutMS int, work func(context.Context,
 	}
 }
 
+// whyCutShort is why ctx ended, since whatever else broke did so because of that. A page's own timeout says more.
+func whyCutShort(ctx context.Context, failure error) error {
+	if cause := context.Cause(ctx); !isTimeout(cause) || !isTimeout(failure) {
+		return cause
+	}
+	return failure
+}
+
+func isTimeout(err error) bool {
+	problem, ok := errors.AsType[*api.Problem](err)
+	return ok && problem.Code == api.Timeout
+}
+
 // abortWhenDone kills the browser of work that is cut short. That frees a call that heeds no context, and no later
-// job draws beside a frame left hanging, which changes pixels. stop returns once the lease is no longer touched.
+// job draws beside a frame left hanging, which changes pixels. After a timeout the page first gets a moment to find
+// out what it was waiting for. stop returns once the lease is no longer touched.
 func abortWhenDone(ctx context.Context, lease *browser.Lease) (stop func()) {
-	aborted := make(chan struct{})
+	returned, aborted := make(chan struct{}), make(chan struct{})
 	prevent := context.AfterFunc(ctx, func() {
+		if isTimeout(context.Cause(ctx)) {
+			select {
+			case <-returned:
+			case <-time.After(page.ExplainWithin):
+			}
+		}
 		lease.Abort()
 		close(aborted)
 	})
 	return func() {
+		close(returned)
 		if !prevent() {
 			<-aborted
 		}
 	}
+}
+
+// log writes under the request's id.
+func (j *Job) log() *zap.Logger {
+	return cmp.Or(j.runner.Log, zap.NewNop()).WithLazy(zap.String("id", j.ID))
 }
 
 func (j *Job) closeAll() {

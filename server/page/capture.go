@@ -59,12 +59,13 @@ func (p *Page) capture(ctx context.Context, of layer) (*image.NRGBA, error) {
 	return taken.Picture()
 }
 
-func (p *Page) shoot(ctx context.Context, of layer) (*shot, error) {
+func (p *Page) shoot(ctx context.Context, of layer) (_ *shot, err error) {
 	c := &p.camera
 	last := c.last[of]
 	if c.current[of] {
 		return last, nil
 	}
+	defer p.enter("taking a picture")(&err)
 	if err := p.followNavigation(ctx); err != nil {
 		return nil, err
 	}

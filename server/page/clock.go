@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"time"
 
@@ -46,8 +47,12 @@ const (
 
 // Seek moves forward to atMS after the last step. A page's time is in whole ms.
 func (p *Page) Seek(ctx context.Context, atMS float64) error {
-	return p.guarded(ctx, func(ctx context.Context) error {
-		return p.passTo(ctx, p.originMS+int64(math.Round(atMS)))
+	return p.guarded(ctx, func(ctx context.Context) (err error) {
+		toMS := p.originMS + int64(math.Round(atMS))
+		if toMS > p.clock.nowMS() {
+			defer p.enter(fmt.Sprintf("on the way to %d ms", toMS))(&err)
+		}
+		return p.passTo(ctx, toMS)
 	})
 }
 
@@ -62,7 +67,8 @@ func (p *Page) passTo(ctx context.Context, atMS int64) error {
 	return p.clock.moveTo(ctx, atMS)
 }
 
-func (p *Page) navigate(ctx context.Context, url string) error {
+func (p *Page) navigate(ctx context.Context, url string) (err error) {
+	defer p.enter("loading " + withoutQuery(p.shortURL(url)))(&err)
 	answer, err := browser.Call(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: url})
 	if refused(err) {
 		return api.Problemf(api.LoadFailed, "%s is not an address that a browser can open", p.shortURL(url))

@@ -4,6 +4,8 @@ package page
 import (
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/browser"
 )
@@ -26,6 +28,8 @@ type Options struct {
 	EveryTick bool
 	// Host may be nil for a page that loads and saves nothing.
 	Host Host
+	// Log, if set, gets the page's phases and what its time waits for, at the debug level. ProtocolLog gets its DevTools messages.
+	Log, ProtocolLog *zap.Logger
 }
 
 // Host is the job that a page belongs to. Its methods are called from several goroutines, and must not block.

@@ -1,10 +1,11 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
+
+	"go.uber.org/zap"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/browser"
@@ -24,6 +25,7 @@ type Page struct {
 	watch  *watch
 	screen *screen
 	clock  clock
+	story  story
 
 	settings scriptSettings
 	originMS int64 // the page time of the last step
@@ -43,6 +45,8 @@ func Open(ctx context.Context, b *browser.Browser, options Options) (*Page, erro
 		options.Host = noHost{}
 	}
 	p := &Page{browser: b, tab: options.Tab, options: options, view: options.Scene.View, animatedImages: map[string]bool{}}
+	p.story.log = cmp.Or(options.Log, zap.NewNop())
+	b.LogTraffic(options.ProtocolLog)
 	p.life, p.end = context.WithCancelCause(context.Background())
 	err := p.guarded(ctx, func(ctx context.Context) error {
 		if err := p.setUp(ctx); err != nil {
@@ -72,6 +76,7 @@ func (p *Page) Close() {
 	p.browser.Listen(nil)
 	p.tab.Close()
 	p.tab = nil
+	p.browser.LogTraffic(nil)
 	if p.watch != nil {
 		p.watch.stop()
 	}
@@ -82,6 +87,8 @@ func (p *Page) guarded(ctx context.Context, work func(context.Context) error) er
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(p.life, func() { cancel(context.Cause(p.life)) })()
+	depth := len(p.story.phases)
+	defer func() { p.story.phases = p.story.phases[:depth] }()
 	err := work(ctx)
 	if p.life.Err() != nil {
 		return context.Cause(p.life)
@@ -90,7 +97,7 @@ func (p *Page) guarded(ctx context.Context, work func(context.Context) error) er
 		return api.Problemf(api.Unsupported, "the page has changed something that we rely on to look at it: %s", exception.message)
 	}
 	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.Timeout && problem == context.Cause(ctx) { //nolint:errorlint // this very one
-		return api.Problemf(api.Timeout, "%s. %s", strings.TrimSuffix(problem.Detail, "."), p.whyStuck())
+		return p.explainTimeout(problem)
 	}
 	return err
 }
@@ -102,17 +109,4 @@ func guard[R any](ctx context.Context, p *Page, work func(context.Context) (R, e
 		return err
 	})
 	return result, err
-}
-
-func (p *Page) whyStuck() string {
-	if p.watch == nil {
-		return "The page had not begun to load."
-	}
-	if urls := p.watch.awaitedURLs(); len(urls) > 0 {
-		return fmt.Sprintf("The page was waiting for %s.", strings.Join(urls[:min(3, len(urls))], ", "))
-	}
-	if p.view.Clock == api.ClockReal {
-		return "A script may never yield."
-	}
-	return fmt.Sprintf(`At page time %d ms a script never yielded, or drawing was too slow: for time-sliced work set view.clock to "real", and for heavy drawing lower view.refresh_hz.`, p.clock.nowMS())
 }

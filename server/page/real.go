@@ -62,6 +62,7 @@ func (c *realClock) moveTo(ctx context.Context, atMS int64) error {
 		}
 		slice := min(left, time.Second)
 		c.page.options.Host.Allow(slice)
+		c.page.story.movedAt = time.Now()
 		if err := c.page.watch.pause(ctx, slice); err != nil {
 			return err
 		}
@@ -77,6 +78,7 @@ func (c *realClock) show(ctx context.Context) error {
 		if _, err := callEverywhere[status](ctx, c.page, "catchUp", false); err != nil {
 			return err
 		}
+		c.page.tellWaiting(nil)
 		awaited := w.awaitsNetwork()
 		if read(w, func() bool { return !w.parsed || (w.loading[w.mainFrame] && (awaited || !w.requests.anyAbandoned())) }) {
 			quietBy = time.Now().Add(quietPatience)

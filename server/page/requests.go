@@ -46,6 +46,9 @@ type requests struct {
 	wireErrors map[network.RequestID]int      // statuses
 
 	arrived, newMedia bool
+	// begun counts the fetches and XHRs since page time last passed, and lastURL is the last of them.
+	begun   int
+	lastURL string
 }
 
 func newRequests() requests {
@@ -192,6 +195,9 @@ func (w *watch) beginRequest(from browser.Session, e networkEvent) {
 	}
 	if e.Type == network.ResourceTypeScript && e.LoaderID == "" && e.DocumentURL == url { // a worker's own, not one that it imports
 		go w.followWorkerScript(e.RequestID)
+	}
+	if e.Type == network.ResourceTypeFetch || e.Type == network.ResourceTypeXHR {
+		w.requests.begun, w.requests.lastURL = w.requests.begun+1, url
 	}
 	w.requests.newMedia = w.requests.newMedia || e.Type == network.ResourceTypeMedia
 	// A video is read as it is needed, and its element says when it is ready.

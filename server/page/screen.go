@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/headlessexperimental"
 
@@ -23,6 +24,8 @@ type screen struct {
 	session    browser.Session
 	intervalMS float64
 	mu         sync.Mutex
+	// unanswered says that the last frame asked for has not come.
+	unanswered atomic.Bool
 }
 
 // draw draws a frame stamped ticksMS on the renderer's clock, or now if that is 0.
@@ -34,6 +37,8 @@ func (s *screen) draw(ctx context.Context, ticksMS float64, kind frameKind) (png
 	if kind == pictured {
 		params.Screenshot = &headlessexperimental.ScreenshotParams{Format: headlessexperimental.ScreenshotParamsFormatPng, OptimizeForSpeed: true}
 	}
+	s.unanswered.Store(true)
 	frame, err := browser.Call(ctx, s.session, headlessexperimental.BeginFrame, params)
+	s.unanswered.Store(err != nil)
 	return frame.ScreenshotData, frame.HasDamage, err
 }

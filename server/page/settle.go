@@ -71,6 +71,7 @@ func (c *virtualClock) finishWork(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		c.page.tellWaiting(now.Waiting)
 		awaited := w.awaitsNetwork()
 		loading := read(w, func() bool { return !w.parsed || (len(w.loading) > 0 && !w.requests.anyAbandoned()) })
 		stirred := read(w, func() bool { return w.stirs != stirs })

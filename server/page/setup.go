@@ -23,6 +23,7 @@ import (
 
 // sent is a command whose reply has not been waited for.
 type sent interface {
+	Ready() bool
 	Err(ctx context.Context) error
 }
 

@@ -30,7 +30,9 @@ func (p *Page) doSteps(ctx context.Context, steps []api.Step) error {
 	}
 	for i, step := range steps {
 		name, do := p.action(step)
+		leave := p.enter(fmt.Sprintf("step %d, %s", i+1, name))
 		err := p.doStep(ctx, do)
+		leave(&err)
 		if problem, ok := errors.AsType[*api.Problem](err); ok && (problem.Code == api.StepFailed || problem.Code == api.Invalid) {
 			return api.Problemf(problem.Code, "step %d (%s): %s", i+1, name, problem.Detail)
 		}

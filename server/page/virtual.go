@@ -97,6 +97,9 @@ func (c *virtualClock) spend(ctx context.Context, us int64) error {
 		if time.Since(began) > settlePatience {
 			w.giveUpOnNetwork()
 		}
+		if awaited {
+			c.page.tellWaiting(nil)
+		}
 		if err := w.sleep(ctx, 100*time.Millisecond); err != nil {
 			return err
 		}
@@ -158,7 +161,8 @@ func (c *virtualClock) advance(ctx context.Context, atMS int64) error {
 		us, driftUS = max(1, us-driftUS), 0
 	}
 	w := c.page.watch
-	w.update(func() { w.targetMS = atMS })
+	w.update(func() { w.targetMS, w.requests.begun = atMS, 0 })
+	c.page.story.movedAt = time.Now()
 	c.page.options.Host.Allow(tickAllowance)
 	regainedUS := min(c.aheadUS, us-1)
 	c.aheadUS -= regainedUS

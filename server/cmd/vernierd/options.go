@@ -50,6 +50,7 @@ func (o *options) flags() *pflag.FlagSet {
 	flags.BoolVar(&config.LazyBrowsers, "lazy-browsers", false, "launch no browser until a page needs one")
 	flags.DurationVar(&o.drain, "drain", time.Minute, "how long jobs may go on after SIGTERM")
 	flags.TextVar(&o.logLevel, "log-level", zapcore.InfoLevel, "least `level` to log: debug, info, warn or error")
+	flags.BoolVar(&config.LogProtocol, "log-protocol", false, "log at the debug level, with every DevTools message; those hold cookies and headers")
 	flags.BoolVar(&o.exitWithStdin, "exit-with-stdin", false, "stop when standard input closes")
 	flags.BoolVar(&o.healthCheck, "health-check", false, "ask the service at --listen whether it is ready, and exit with 0 if so")
 	flags.BoolVar(&o.showVersion, "version", false, "print the version and stop")
@@ -75,6 +76,9 @@ func parseOptions(arguments []string, getenv func(string) string) (options, erro
 			err = fmt.Errorf("%s: %w", variable, err)
 		}
 	})
+	if o.config.LogProtocol {
+		o.logLevel = zapcore.DebugLevel
+	}
 	return o, err
 }
 
