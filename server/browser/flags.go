@@ -40,8 +40,9 @@ var commonFlags = []string{
 	"--disable-checker-imaging",
 	"--disable-image-animation-resync",
 
-	// Without a mouse, styles under (hover: hover) never apply.
-	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+	// Without a mouse, styles under (hover: hover) never apply. A main frame that does not clip can be pictured beyond
+	// its viewport as it stands; Chrome's own way to do that first lays the page out at 1×1 px.
+	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,mainFrameClipsContent=false",
 
 	// Frames in another process would escape frame control and virtual time.
 	"--disable-site-isolation-trials",

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bytes"
 	"context"
 	"image"
 	"image/color"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/vernier/vernier/server/browser"
 	"github.com/vernier/vernier/server/scene"
@@ -28,7 +26,8 @@ const (
 type camera struct {
 	backdropOff bool
 	background  *color.NRGBA
-	commits     int // the watch's count when the backdrop was last set
+	tile        image.Rectangle // what frames show of the document; empty for the viewport
+	commits     int             // the watch's count when the backdrop was last set
 	last        [layerCount]*shot
 	current     [layerCount]bool
 }
@@ -69,26 +68,22 @@ func (p *Page) shoot(ctx context.Context, of layer) (_ *shot, err error) {
 	if err := p.followNavigation(ctx); err != nil {
 		return nil, err
 	}
-	area := p.canvas.pixels(p.view.Scale)
-	viewport := canvas{box: p.viewport()}.pixels(p.view.Scale)
-	megapixels := float64(area.Union(viewport).Dx()*area.Union(viewport).Dy()) / 1e6
-	p.options.Host.Allow(pictureAllowance + time.Duration(megapixels*float64(perMegapixelAllowance)))
 	if err := p.showLayer(ctx, of); err != nil {
 		return nil, err
 	}
-	shoot := p.clock.shoot
-	if !area.In(viewport) {
-		shoot, area = p.shootBeyondViewport, area.Sub(area.Min)
-	}
-	png, err := shoot(ctx)
+	pieces, err := p.shootPieces(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if last == nil || area != last.area || !bytes.Equal(png, last.png) {
-		c.last[of] = newShot(png, area)
+	if taken := newShot(pixelsOf(p.canvas.box, p.view.Scale).Size(), pieces); !taken.sameAs(last) {
+		c.last[of] = taken
 	}
 	c.current[of] = p.settings.Virtual
 	return c.last[of], nil
+}
+
+func (p *Page) allowPicture(pixels int) {
+	p.options.Host.Allow(pictureAllowance + time.Duration(float64(pixels)/1e6*float64(perMegapixelAllowance)))
 }
 
 // followNavigation finds the canvas again if the page has gone to another document by itself.
@@ -136,27 +131,6 @@ func (p *Page) showLayer(ctx context.Context, of layer) (err error) {
 		p.camera.backdropOff = off
 	}
 	return ignoreRefusal(await(ctx, commands...))
-}
-
-// shootBeyondViewport pictures a canvas that does not fit the viewport, leaving the page's layout as it is.
-// Chrome's own command does that, but waits for frames, which come only from us.
-func (p *Page) shootBeyondViewport(ctx context.Context) ([]byte, error) {
-	if _, err := p.clock.shoot(ctx); err != nil { // brings videos and workers to the present
-		return nil, err
-	}
-	if err := p.clock.makeRoom(ctx); err != nil {
-		return nil, err
-	}
-	box, scroll := p.canvas.box, p.canvas.scroll
-	shot := browser.Send(p.session, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{
-		Clip:                  &cdppage.Viewport{X: box.X + scroll.X, Y: box.Y + scroll.Y, Width: box.Width, Height: box.Height, Scale: 1},
-		CaptureBeyondViewport: new(true), OptimizeForSpeed: new(true),
-	})
-	if err := p.drawUntil(ctx, shot.Ready); err != nil {
-		return nil, err
-	}
-	taken, err := shot.Wait(ctx)
-	return taken.Data, err
 }
 
 // drawUntil draws frames for a command that is answered only after one.

@@ -32,8 +32,6 @@ type clock interface {
 	readyForInput(ctx context.Context) error
 	// nudge draws one more frame, for something that waits on one.
 	nudge(ctx context.Context) error
-	// makeRoom keeps the nudges that follow from moving any animation.
-	makeRoom(ctx context.Context) error
 	// shoot draws the present moment as a PNG.
 	shoot(ctx context.Context) ([]byte, error)
 }

@@ -50,25 +50,6 @@ func (c *virtualClock) nudge(ctx context.Context) error {
 	return err
 }
 
-// makeRoom is called ahead of a run of nudges that ends in a picture. Chrome rounds frame times up from a random
-// point between two steps of its grid, and each nudge might be the one that passes it. So it is passed now,
-// which leaves the rest of the way to the next step for nudges.
-func (c *virtualClock) makeRoom(ctx context.Context) error {
-	if c.pageMS == 0 || c.slots == maxSlots {
-		return nil
-	}
-	stepUS := c.pageMS*1000 + int64(c.slots)*gridUS
-	before, err := call[*float64](ctx, c.page, c.page.watch.top(), "timelineMs")
-	for now := before; err == nil && now != nil && *now == *before && c.lastFrame < stepUS; {
-		c.lastFrame += (stepUS - c.lastFrame - 1) / 2
-		if _, err = c.draw(ctx, unseen, false); err == nil {
-			now, err = call[*float64](ctx, c.page, c.page.watch.top(), "timelineMs")
-		}
-	}
-	c.slots++
-	return err
-}
-
 // shoot first asks the compositor whether a page that has been standing still has changed, which is far cheaper than
 // a picture. Videos and workers' canvases reach it by ways of their own, so its word is not taken for them.
 func (c *virtualClock) shoot(ctx context.Context) ([]byte, error) {

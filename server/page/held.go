@@ -36,15 +36,9 @@ func (p *Page) Elements(ctx context.Context, script scene.Script, function strin
 			if at, err := p.place(ctx, in); err != nil || !at.Shown {
 				return err
 			}
-			array, err := p.startFunction(in, declare(script, function), false, []any{within}).object(ctx)
-			if err != nil {
-				return err
-			}
-			listed, err := browser.Call(ctx, p.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: array.ObjectID, OwnProperties: new(true)})
-			for _, entry := range listed.Result {
-				if entry.Value != nil && entry.Value.ObjectID != "" {
-					elements = append(elements, held{element{in, handle(entry.Value.ObjectID)}, p})
-				}
+			listed, err := p.elements(ctx, in, p.startFunction(in, declare(script, function), false, []any{within}))
+			for _, one := range listed {
+				elements = append(elements, held{one, p})
 			}
 			return err
 		})

@@ -31,6 +31,7 @@ type Page struct {
 	originMS int64 // the page time of the last step
 	canvas   canvas
 	camera   camera
+	scrolled scrolledThrough
 	saves    downloads
 
 	seenShadowsAt  int             // the watch's loads when closed shadow roots were last looked for
@@ -56,6 +57,9 @@ func Open(ctx context.Context, b *browser.Browser, options Options) (*Page, erro
 			return err
 		}
 		if err := p.checkHideSelectors(ctx); err != nil {
+			return err
+		}
+		if err := p.prepareCanvas(ctx); err != nil {
 			return err
 		}
 		return p.doSteps(ctx, options.Scene.Steps)

@@ -106,8 +106,6 @@ func (c *realClock) readyForInput(ctx context.Context) error {
 	return err
 }
 
-func (c *realClock) makeRoom(context.Context) error { return nil }
-
 func (c *realClock) nudge(ctx context.Context) error {
 	_, _, err := c.page.screen.draw(ctx, 0, seen)
 	return err

@@ -22,7 +22,8 @@ var scriptFiles embed.FS
 // The scripts that run ahead of a worker's own, and ahead of a document's, in order.
 var (
 	workerScript   = joinScripts("hooks", "random", "clock", "callbacks", "work", "network", "workers")
-	documentScript = workerScript + joinScripts("tree", "listeners", "video", "styles", "motion", "moments", "controls", "values", "toolkit")
+	documentScript = workerScript + joinScripts("tree", "listeners", "styles", "video", "motion", "moments", "controls", "values",
+		"scrollers", "covers", "seen", "reader", "toolkit")
 )
 
 // tellBinding is the function through which the scripts speak to us.
@@ -150,6 +151,21 @@ func (p *Page) callForHandle(ctx context.Context, in document, name string, args
 		return "", err
 	}
 	return handle(object.ObjectID), nil
+}
+
+// elements gives the elements of the array that a call in a document returns.
+func (p *Page) elements(ctx context.Context, in document, c scriptCall) (elements []element, err error) {
+	array, err := c.object(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := browser.Call(ctx, p.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: array.ObjectID, OwnProperties: new(true)})
+	for _, entry := range listed.Result {
+		if entry.Value != nil && entry.Value.ObjectID != "" {
+			elements = append(elements, element{in, handle(entry.Value.ObjectID)})
+		}
+	}
+	return elements, err
 }
 
 // callEverywhere gives the values of a toolkit function in every document, in one round trip.

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -126,16 +125,6 @@ func (p *Page) emulate() []sent {
 			{Name: "prefers-color-scheme", Value: view.ColorScheme}, {Name: "prefers-reduced-motion", Value: motion},
 		}}),
 	}
-}
-
-func (p *Page) sizeViewport() sent {
-	width, height, scale := int64(p.view.Width), int64(p.view.Height), cmp.Or(p.view.Scale, 1)
-	params := emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, DeviceScaleFactor: scale, ScreenWidth: width, ScreenHeight: height}
-	if scale != 1 {
-		// The scale factor alone changes what the page believes, and not the size of its picture.
-		params.Viewport = &cdppage.Viewport{Width: float64(width), Height: float64(height), Scale: 1}
-	}
-	return browser.Send(p.session, emulation.SetDeviceMetricsOverride, params)
 }
 
 func (p *Page) catchDownloads() sent {

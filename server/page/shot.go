@@ -5,49 +5,77 @@ import (
 	"image"
 	"image/draw"
 	"image/png"
+	"slices"
 	"sync"
 
 	"github.com/vernier/vernier/media"
 )
 
-// shot is a scene.Shot: a screenshot, and the part of it that is the canvas.
+// piece is a screenshot, the part of it that shows the canvas, and where on the canvas that part goes.
+type piece struct {
+	png  []byte
+	from image.Rectangle
+	to   image.Point
+}
+
+// shot is a scene.Shot: pieces of a canvas, the later over the earlier.
 type shot struct {
-	png     []byte
-	area    image.Rectangle
+	size    image.Point
+	pieces  []piece
 	picture func() (*image.NRGBA, error)
 }
 
-func newShot(screenshot []byte, area image.Rectangle) *shot {
-	return &shot{png: screenshot, area: area, picture: sync.OnceValues(func() (*image.NRGBA, error) {
-		whole, err := media.DecodePNG(screenshot)
-		if err != nil {
-			return nil, err
-		}
-		return cut(whole, area), nil
-	})}
+func newShot(size image.Point, pieces []piece) *shot {
+	s := &shot{size: size, pieces: pieces}
+	s.picture = sync.OnceValues(s.assemble)
+	return s
 }
 
 func (s *shot) Picture() (*image.NRGBA, error) { return s.picture() }
 
 func (s *shot) PNG() []byte {
-	if size, err := png.DecodeConfig(bytes.NewReader(s.png)); err != nil || image.Rect(0, 0, size.Width, size.Height) != s.area {
+	if len(s.pieces) != 1 {
 		return nil
 	}
-	return s.png
+	only := s.pieces[0]
+	size, err := png.DecodeConfig(bytes.NewReader(only.png))
+	if whole := image.Rect(0, 0, size.Width, size.Height); err != nil || whole != only.from || whole.Size() != s.size {
+		return nil
+	}
+	return only.png
 }
 
-// cut gives exactly area, at the origin. Rounding at a fractional scale can leave a screenshot a pixel short.
-func cut(whole *image.NRGBA, area image.Rectangle) *image.NRGBA {
-	if whole.Rect == area {
-		return whole
+func (s *shot) sameAs(other *shot) bool {
+	return other != nil && s.size == other.size && slices.EqualFunc(s.pieces, other.pieces, func(a, b piece) bool {
+		return a.from == b.from && a.to == b.to && bytes.Equal(a.png, b.png)
+	})
+}
+
+func (s *shot) assemble() (*image.NRGBA, error) {
+	if whole := s.PNG(); whole != nil {
+		return media.DecodePNG(whole)
 	}
-	part := image.NewNRGBA(area.Sub(area.Min))
-	if shared := area.Intersect(whole.Rect); shared != area {
-		draw.Draw(part, part.Rect, image.NewUniform(whole.NRGBAAt(whole.Rect.Max.X-1, whole.Rect.Max.Y-1)), image.Point{}, draw.Src)
-		area = shared
+	canvas := image.NewNRGBA(image.Rectangle{Max: s.size})
+	for _, part := range s.pieces {
+		screenshot, err := media.DecodePNG(part.png)
+		if err != nil {
+			return nil, err
+		}
+		part.paste(canvas, screenshot)
 	}
-	for y := range area.Dy() {
-		copy(part.Pix[y*part.Stride:][:area.Dx()*4], whole.Pix[whole.PixOffset(area.Min.X, area.Min.Y+y):])
+	return canvas, nil
+}
+
+// paste allows for a screenshot that rounding at a fractional scale has left a pixel short.
+func (p piece) paste(canvas, screenshot *image.NRGBA) {
+	shift := p.to.Sub(p.from.Min)
+	wanted := p.from.Add(shift).Intersect(canvas.Rect)
+	shared := wanted.Intersect(screenshot.Rect.Add(shift))
+	if shared != wanted {
+		corner := screenshot.NRGBAAt(screenshot.Rect.Max.X-1, screenshot.Rect.Max.Y-1)
+		draw.Draw(canvas, wanted, image.NewUniform(corner), image.Point{}, draw.Src)
 	}
-	return part
+	for y := shared.Min.Y; y < shared.Max.Y; y++ {
+		copy(canvas.Pix[canvas.PixOffset(shared.Min.X, y):][:shared.Dx()*4], screenshot.Pix[screenshot.PixOffset(shared.Min.X-shift.X, y-shift.Y):])
+	}
 }

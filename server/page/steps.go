@@ -49,6 +49,9 @@ func (p *Page) doSteps(ctx context.Context, steps []api.Step) error {
 
 func (p *Page) doStep(ctx context.Context, do func(context.Context) error) error {
 	p.options.Host.Allow(pictureAllowance)
+	if err := p.showViewport(ctx); err != nil {
+		return err
+	}
 	if err := p.clock.readyForInput(ctx); err != nil {
 		return err
 	}

@@ -63,6 +63,9 @@ func (p *Page) TimeFrames(ctx context.Context, more func([]scene.Span) (bool, er
 // TimeStep does a step, and gives the span from its input to the end of the next frame.
 func (p *Page) TimeStep(ctx context.Context, step api.Step) (*scene.Span, error) {
 	return guard(ctx, p, func(ctx context.Context) (*scene.Span, error) {
+		if err := p.showViewport(ctx); err != nil {
+			return nil, err
+		}
 		send, rest, err := p.inputOf(ctx, step)
 		if err != nil || send == nil {
 			if err == nil {

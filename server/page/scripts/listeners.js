@@ -13,7 +13,11 @@ const typesHeard = new Set();
 /** @type {WeakSet<EventTarget>} */
 const pressListeners = new WeakSet();
 
+let viewportScrollListener = false;
+const hearsViewportScroll = () => viewportScrollListener || !!(self.onscroll ?? document.onscroll ?? self.onscrollend ?? document.onscrollend);
+
 wrapMethod(EventTarget.prototype, 'addEventListener', (original, target, args) => {
+  viewportScrollListener ||= ['scroll', 'scrollend'].includes(args[0]) && [self, document, visualViewport].includes(target ?? self);
   typesHeard.add(args[0]);
   if (PRESS_EVENTS.includes(args[0])) pressListeners.add(target ?? self);
   return Reflect.apply(original, target, args);

@@ -28,6 +28,36 @@ function useSheet(root, sheet, on) {
   root.adoptedStyleSheets = on ? [...root.adoptedStyleSheets, sheet] : root.adoptedStyleSheets.filter(other => other !== sheet);
 }
 
+const nativeAnimate = Element.prototype.animate;
+
+/**
+ * Gives an element a style with no mark on it, and without starting its transitions. Cancelling the animation undoes it.
+ * @param {Element} element
+ * @param {Keyframe} style
+ * @param {string | null} [pseudoElement]
+ * @returns {Animation}
+ */
+const holdStyle = (element, style, pseudoElement) => nativeAnimate.call(element, [style, style], { fill: 'both', pseudoElement });
+
+/**
+ * Overrides a property that cannot be animated.
+ * @param {Element} element
+ * @param {string} property
+ * @param {string} value
+ * @returns {() => void} undoes it
+ */
+function forceStyle(element, property, value) {
+  const mark = `data-vernier-${property}`;
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const sheet = overridingSheet(`[${mark}] { ${property}: ${value} !important }`);
+  element.setAttribute(mark, '');
+  useSheet(root, sheet, true);
+  return () => {
+    element.removeAttribute(mark);
+    useSheet(root, sheet, false);
+  };
+}
+
 /** @param {string} selector */
 const isSelector = selector => selector.split(',').length > 1 ? CSS.supports(`selector(:not(${selector}))`) : CSS.supports(`selector(${selector})`);
 

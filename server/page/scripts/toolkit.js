@@ -77,8 +77,6 @@ const toolkit = {
   stage,
   resendNewcomers,
   idleMs,
-  /** The clock that animations read, or null if there are none. */
-  timelineMs: () => runningAnimations(allRoots()).length ? document.timeline.currentTime : null,
   /** @param {string[]} names of what page time will no longer wait for */
   abandon(names) {
     abandonWork();
@@ -111,6 +109,28 @@ const toolkit = {
   faceOf,
   aimAt,
   reveal,
+  rootElement: () => document.documentElement,
+  extentOf,
+  documentExtent: () => document.documentElement ? extentOf(document.documentElement) : viewportBox(),
+  clipByScrollers,
+  leaveHome,
+  returnHome,
+  notePinnedAtLoad,
+  noteNeighbours,
+  hideCovers,
+  hideOffCanvas,
+  showCovers,
+  unstickWithin,
+  waitsToBeSeen,
+  beginReading,
+  pauseToRead,
+  rememberView,
+  endReading,
+  paintSkipped,
+  showAsSeen,
+  /** The frames that a browser paints only while they are in the viewport, and that are not. @param {Element | null} canvas */
+  throttledFrames: canvas => [...allElements()].filter(element => element instanceof HTMLIFrameElement && !element.contentDocument &&
+    isShown(element) && !isOnScreen(element) && (!canvas || encloses(canvas, element))),
   chooseOption,
   focusElement,
   /** Where a frame's document lies in its parent's viewport, and how it is scaled there. @param {HTMLElement} owner */
