@@ -46,8 +46,9 @@ var commonFlags = []string{
 
 	// Frames in another process would escape frame control and virtual time.
 	"--disable-site-isolation-trials",
-	// RenderDocument makes a new frame and compositor for each document, which slows every load.
-	"--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument",
+	// RenderDocument makes a new frame and compositor for each document, which slows every load. The last two let a
+	// document leave with a view transition ahead of our frames, after which no frame is ever finished.
+	"--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,DelayLayerTreeViewDeletionOnLocalSwap,SendEarlyFinalBeginMainFrame",
 
 	// WebGL and WebGPU without a GPU.
 	"--enable-unsafe-swiftshader",

@@ -29,7 +29,7 @@ func (j *Job) locate(s api.Scene) (location, error) {
 	case s.Source.HTML != "":
 		return location{pageURL: egress.URL("")}, nil
 	}
-	file, query, err := j.sourceFile(s.Source.File)
+	file, address, err := j.sourceFile(s.Source.File)
 	if err != nil {
 		return location{}, err
 	}
@@ -38,7 +38,7 @@ func (j *Job) locate(s api.Scene) (location, error) {
 	case err != nil:
 		return location{}, err
 	case !isMedia:
-		return location{pageURL: egress.URL(file.Name) + query}, nil
+		return location{pageURL: address}, nil
 	case len(s.Steps) > 0:
 		return location{}, api.Problemf(api.Invalid, "steps need a page, and %s is an image or a video; remove them, and choose the moment with at_ms or times_ms", file.Name)
 	case s.View.Selector != "":
@@ -47,18 +47,19 @@ func (j *Job) locate(s api.Scene) (location, error) {
 	return location{mediaPath: file.Path}, nil
 }
 
-// sourceFile finds the upload that source.file means, and the ?query or #fragment that follows its name.
-func (j *Job) sourceFile(source string) (file upload.File, query string, err error) {
-	name := source
+// sourceFile finds the upload that source.file means, and its address with any ?query or #fragment.
+// A folder opens at its own address, as it does for a visitor: a client-side router knows no /index.html.
+func (j *Job) sourceFile(source string) (file upload.File, address string, err error) {
+	name, query, isFolder := source, "", false
 	if cut := strings.IndexAny(source, "?#"); cut >= 0 {
 		if _, wholeIsName := j.uploads.Find(source); !wholeIsName {
 			name, query = source[:cut], source[cut:]
 		}
 	}
-	if files := j.uploads.Files(); name == "" && len(files) == 1 {
+	if index, found := j.uploads.Find(path.Join(name, "index.html")); found {
+		name, isFolder = index.Name, true
+	} else if files := j.uploads.Files(); name == "" && len(files) == 1 {
 		name = files[0].Name
-	} else if index, found := j.uploads.Find(path.Join(name, "index.html")); found {
-		name = index.Name
 	} else if name == "" {
 		return file, "", api.Problemf(api.Invalid, "source is not given, and the uploads (%s) are not one file or a site with an index.html; "+
 			"set source.html, source.url or source.file, or send a page as a files part", j.uploads.Summary())
@@ -66,7 +67,11 @@ func (j *Job) sourceFile(source string) (file upload.File, query string, err err
 	if file, err = j.uploads.Read(name); err != nil {
 		return file, "", api.Problemf(api.Invalid, "source.file: %v", err)
 	}
-	return file, query, nil
+	if isFolder {
+		folder, _ := path.Split(file.Name)
+		return file, egress.URL(folder) + query, nil
+	}
+	return file, egress.URL(file.Name) + query, nil
 }
 
 // sniff tells media from a page by content. A file that is neither would be judged as the browser's

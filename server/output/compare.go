@@ -79,6 +79,9 @@ func Compare(ctx context.Context, job Job, request api.CompareRequest) (api.Comp
 		}
 		job.Progress(len(a.spooled)+i+1, len(a.spooled)+len(times))
 	}
+	if err := cmp.Or(noteFlaws(ctx, a.opened), noteFlaws(ctx, b.opened)); err != nil {
+		return api.Comparison{}, err
+	}
 	canvas := a.canvas
 	if !a.isPage && b.isPage {
 		canvas = b.canvas

@@ -129,7 +129,7 @@ func atTimes(ctx context.Context, job Job, opened scene.Scene, times []float64, 
 		}
 		job.Progress(done+1, len(places))
 	}
-	return nil
+	return noteFlaws(ctx, opened)
 }
 
 // everyFrame visits a video's own frames, however unevenly they are spaced, from the one on show at at_ms.

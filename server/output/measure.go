@@ -66,6 +66,9 @@ func Measure(ctx context.Context, job scene.Job, request api.MeasureRequest) (ap
 	if err != nil {
 		return api.Measurement{}, err
 	}
+	if err := page.NoteFlaws(ctx); err != nil {
+		return api.Measurement{}, err
+	}
 	facts, err := page.Facts(ctx)
 	if err != nil {
 		return api.Measurement{}, err

@@ -92,6 +92,9 @@ func Render(ctx context.Context, job scene.Job, request api.RenderRequest, path 
 	default:
 		return download(ctx, page, request.AtMS)
 	}
+	if err == nil {
+		err = noteFlaws(ctx, opened)
+	}
 	if err != nil {
 		return File{}, clip.Problem(err)
 	}
@@ -203,4 +206,12 @@ func pictureAt(ctx context.Context, opened scene.Scene, atMS float64) (*image.NR
 		return nil, err
 	}
 	return opened.Picture(ctx)
+}
+
+// noteFlaws follows a scene's last picture.
+func noteFlaws(ctx context.Context, opened scene.Scene) error {
+	if page, isPage := opened.(scene.Page); isPage {
+		return page.NoteFlaws(ctx)
+	}
+	return nil
 }

@@ -117,7 +117,7 @@ func (s *side) spool(ctx context.Context, job Job, times []float64) error {
 		s.spooled = append(s.spooled, path)
 		job.Progress(i+1, 2*len(times))
 	}
-	return nil
+	return noteFlaws(ctx, s.opened)
 }
 
 func (s *side) picture(ctx context.Context, index int, atMS float64) (*image.NRGBA, error) {

@@ -66,6 +66,9 @@ func (p *Page) passTo(ctx context.Context, atMS int64) error {
 }
 
 func (p *Page) navigate(ctx context.Context, url string) (err error) {
+	if url, err = p.takeLogin(ctx, url); err != nil {
+		return err
+	}
 	defer p.enter("loading " + withoutQuery(p.shortURL(url)))(&err)
 	answer, err := browser.Call(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: url})
 	if refused(err) {

@@ -13,6 +13,7 @@ const maxSlots = 9
 // step of Chrome's grid later. A frame whose need depends on the machine's speed is 1 µs later, which the grid hides.
 // Frames at time 0 are stamped before it, where animations have not begun.
 func (c *virtualClock) draw(ctx context.Context, kind frameKind, planned bool) ([]byte, error) {
+	c.lastFrame += c.page.screen.extraFrames.Swap(0)
 	us := c.lastFrame + 1
 	if c.pageMS > 0 && (planned || c.frames == 0) && c.slots < maxSlots {
 		us = max(us, c.pageMS*1000+int64(c.slots)*gridUS)

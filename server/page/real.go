@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -75,14 +76,16 @@ func (c *realClock) show(ctx context.Context) error {
 	}
 	w := c.page.watch
 	for quietBy := time.Now().Add(quietPatience); ; {
-		if _, err := callEverywhere[status](ctx, c.page, "catchUp", false); err != nil {
+		each, err := callEverywhere[status](ctx, c.page, "catchUp", false)
+		if err != nil {
 			return err
 		}
-		c.page.tellWaiting(nil)
+		now := combined(each)
+		c.page.tellWaiting(now.Waiting)
 		awaited := w.awaitsNetwork()
 		if read(w, func() bool { return !w.parsed || (w.loading[w.mainFrame] && (awaited || !w.requests.anyAbandoned())) }) {
 			quietBy = time.Now().Add(quietPatience)
-		} else if !awaited || time.Now().After(quietBy) {
+		} else if (!awaited && !slices.Contains(now.Waiting, mediaWork)) || time.Now().After(quietBy) {
 			return nil
 		}
 		if err := w.sleep(ctx, 50*time.Millisecond); err != nil {

@@ -188,7 +188,7 @@ func (w *watch) beginRequest(from browser.Session, e networkEvent) {
 	open.ownIcon = e.Type == network.ResourceTypeOther && strings.HasSuffix(url, "/favicon.ico")
 	w.requests.open[e.RequestID], w.requests.unanswered[e.RequestID] = open, open
 	if open.kind == network.ResourceTypeDocument && open.frame == w.mainFrame {
-		w.journal.asked = url
+		w.journal.asked, w.leavingFor = url, w.page.shortURL(url)
 	}
 	if strings.HasPrefix(url, "http") && !open.ownIcon && !w.page.isUpload(url) {
 		w.page.options.Host.Requested(url)

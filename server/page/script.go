@@ -21,9 +21,9 @@ var scriptFiles embed.FS
 
 // The scripts that run ahead of a worker's own, and ahead of a document's, in order.
 var (
-	workerScript   = joinScripts("hooks", "random", "clock", "callbacks", "work", "network", "workers")
-	documentScript = workerScript + joinScripts("tree", "listeners", "styles", "video", "motion", "moments", "controls", "values",
-		"scrollers", "covers", "seen", "reader", "toolkit")
+	workerScript   = joinScripts("hooks", "random", "clock", "callbacks", "gsap", "work", "network", "workers")
+	documentScript = workerScript + joinScripts("tree", "listeners", "styles", "video", "undecoded", "transitions", "motion", "moments", "controls", "values",
+		"tofu", "scrollers", "covers", "seen", "reader", "toolkit")
 )
 
 // tellBinding is the function through which the scripts speak to us.

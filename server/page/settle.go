@@ -19,6 +19,20 @@ type status struct {
 	NowMS      int64    `json:"nowMs"`
 }
 
+// mediaWork is what a status calls a video or a sound that is loading or seeking.
+const mediaWork = "a media element"
+
+func combined(each []status) (all status) {
+	for _, one := range each {
+		all.Waiting = append(all.Waiting, one.Waiting...)
+		all.NeedsFrame = all.NeedsFrame || one.NeedsFrame
+		all.Undrawn = all.Undrawn || one.Undrawn
+		all.Staged = all.Staged || one.Staged
+		all.NowMS = one.NowMS
+	}
+	return all
+}
+
 func (s status) busy() bool { return len(s.Waiting) > 0 || s.NeedsFrame }
 
 func (c *virtualClock) stirred() bool {
@@ -27,14 +41,11 @@ func (c *virtualClock) stirred() bool {
 }
 
 // catchUp asks every document what it is waiting for. Its answer also proves that we have heard their events.
-func (c *virtualClock) catchUp(ctx context.Context, networkStirred bool) (all status, err error) {
+func (c *virtualClock) catchUp(ctx context.Context, networkStirred bool) (status, error) {
 	each, err := callEverywhere[status](ctx, c.page, "catchUp", networkStirred, c.pageMS)
-	for _, one := range each {
-		all.Waiting = append(all.Waiting, one.Waiting...)
-		all.NeedsFrame = all.NeedsFrame || one.NeedsFrame
-		all.Undrawn = all.Undrawn || one.Undrawn
-		all.Staged = all.Staged || one.Staged
-		c.aheadUS = max(0, one.NowMS-c.pageMS) * 1000
+	all := combined(each)
+	if len(each) > 0 {
+		c.aheadUS = max(0, all.NowMS-c.pageMS-c.driftUS/1000) * 1000
 	}
 	c.needsStage, c.undrawn = all.Staged, all.Undrawn
 	return all, err

@@ -47,7 +47,7 @@ func (p *Page) setUp(ctx context.Context) error {
 	p.session = p.tab.Session
 	p.settings = settingsFor(p.view, time.Now())
 	p.watch = newWatch(p, p.tab.Frame)
-	p.screen = &screen{session: p.session, intervalMS: 1000 / p.view.RefreshHz}
+	p.screen = newScreen(p.session, 1000/p.view.RefreshHz)
 	if p.settings.Virtual {
 		p.clock = &virtualClock{page: p}
 	} else {

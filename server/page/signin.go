@@ -34,11 +34,43 @@ func (p *Page) signIn(ctx context.Context) error {
 	if source.InitScript != "" {
 		addScript(source.InitScript)
 	}
-	if len(source.Headers) > 0 {
-		// Chrome's own extra headers go to every origin.
-		commands = append(commands, browser.Send(p.session, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*"}}}))
+	if len(source.Headers) > 0 { // Chrome's own extra headers go to every origin
+		commands = append(commands, p.interceptRequests())
 	}
 	return await(ctx, commands...)
+}
+
+func (p *Page) interceptRequests() sent {
+	return browser.Send(p.session, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*"}}, HandleAuthRequests: new(true)})
+}
+
+// logins are the user names and passwords that came in addresses. The watch's lock guards them.
+type logins struct {
+	byOrigin map[string]*url.Userinfo
+	offered  map[fetch.RequestID]bool
+}
+
+// takeLogin gives an address without its user:password@, which is kept for when that origin asks.
+// A document with one in its own address cannot fetch a relative one.
+func (p *Page) takeLogin(ctx context.Context, address string) (string, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.User == nil {
+		return address, nil //nolint:nilerr // the browser says what is wrong with it
+	}
+	p.watch.update(func() { p.watch.logins.byOrigin[originOf(address)] = parsed.User })
+	parsed.User = nil
+	return parsed.String(), p.interceptRequests().Err(ctx)
+}
+
+// answer offers an origin its login once for each request. Refusing shows the page the server's own 401.
+func (l logins) answer(asked fetch.EventAuthRequired) fetch.ContinueWithAuthParams {
+	response := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseCancelAuth}
+	if user := l.byOrigin[originOf(asked.Request.URL)]; user != nil && !l.offered[asked.RequestID] {
+		l.offered[asked.RequestID] = true
+		response.Response, response.Username = fetch.AuthChallengeResponseResponseProvideCredentials, user.Username()
+		response.Password, _ = user.Password()
+	}
+	return fetch.ContinueWithAuthParams{RequestID: asked.RequestID, AuthChallengeResponse: response}
 }
 
 func (p *Page) setCookies(ctx context.Context, cookies []api.Cookie) error {
@@ -68,7 +100,7 @@ func (p *Page) setCookies(ctx context.Context, cookies []api.Cookie) error {
 // A redirect is paused again, so they never follow one elsewhere.
 func (p *Page) withHeaders(paused fetch.EventRequestPaused) fetch.ContinueRequestParams {
 	params := fetch.ContinueRequestParams{RequestID: paused.RequestID}
-	if originOf(paused.Request.URL) != originOf(p.options.URL) {
+	if len(p.options.Scene.Source.Headers) == 0 || originOf(paused.Request.URL) != originOf(p.options.URL) {
 		return params
 	}
 	headers := map[string]string{}

@@ -31,7 +31,7 @@ func (p *Page) doSteps(ctx context.Context, steps []api.Step) error {
 	for i, step := range steps {
 		name, do := p.action(step)
 		leave := p.enter(fmt.Sprintf("step %d, %s", i+1, name))
-		err := p.doStep(ctx, do)
+		err := p.doStep(ctx, do, i == len(steps)-1)
 		leave(&err)
 		if problem, ok := errors.AsType[*api.Problem](err); ok && (problem.Code == api.StepFailed || problem.Code == api.Invalid) {
 			return api.Problemf(problem.Code, "step %d (%s): %s", i+1, name, problem.Detail)
@@ -47,7 +47,8 @@ func (p *Page) doSteps(ctx context.Context, steps []api.Step) error {
 	return nil
 }
 
-func (p *Page) doStep(ctx context.Context, do func(context.Context) error) error {
+// doStep does a step, and draws the page's answer. last says that a picture may come next.
+func (p *Page) doStep(ctx context.Context, do func(context.Context) error, last bool) error {
 	p.options.Host.Allow(pictureAllowance)
 	if err := p.showViewport(ctx); err != nil {
 		return err
@@ -59,6 +60,9 @@ func (p *Page) doStep(ctx context.Context, do func(context.Context) error) error
 	p.camera.forget()
 	p.canvas.found = false
 	if err != nil {
+		return err
+	}
+	if _, err := callEverywhere[struct{}](ctx, p, "answerStep", last); err != nil {
 		return err
 	}
 	return p.clock.show(ctx)

@@ -33,6 +33,9 @@ type standstill struct {
 	stoodFor   time.Duration
 	frameWaits bool // a frame was asked for, and has not come
 
+	// leavingFor is the address of a main document on its way. Until it comes, Chrome holds back calls to the page.
+	leavingFor string
+
 	browserAnswers bool
 	// interruptible says that the page's process answers a command that may interrupt a script.
 	interruptible bool
@@ -51,7 +54,10 @@ func (p *Page) examineStandstill() standstill {
 		phase: strings.Join(p.story.phases, ", "), pageMS: p.clock.nowMS(), virtual: p.settings.Virtual,
 		stoodFor: time.Since(p.story.movedAt), frameWaits: p.screen.unanswered.Load(), urls: p.watch.awaitedURLs(), work: p.story.work,
 	}
-	p.watch.update(func() { s.requests, s.lastURL = p.watch.requests.begun, p.shortURL(p.watch.requests.lastURL) })
+	p.watch.update(func() {
+		s.requests, s.lastURL = p.watch.requests.begun, p.shortURL(p.watch.requests.lastURL)
+		s.leavingFor = p.watch.leavingFor
+	})
 	version := browser.Send(p.browser.Session, cdpbrowser.GetVersion, cdp.Empty{})
 	metrics := browser.Send(p.session, performance.GetMetrics, cdp.Empty{})
 	echo := p.start(p.watch.top(), "echo", true).reply
@@ -76,6 +82,8 @@ func (s standstill) cause() string {
 	switch {
 	case !s.browserAnswers:
 		return "the browser had stopped answering; it is replaced, so send the request again."
+	case s.leavingFor != "" && len(s.urls) > 0:
+		return fmt.Sprintf("the page was waiting for %s.", s.leavingFor)
 	case s.interruptible && !s.idle && s.virtual:
 		return `a script never yielded; if it is time-sliced work that waits for the clock, set view.clock to "real".`
 	case s.interruptible && !s.idle:

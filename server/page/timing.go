@@ -25,24 +25,22 @@ func machineMS() float64 {
 }
 
 // alone keeps the real clock's own frames away during some work, which draws with frame.
-func (p *Page) alone(work func(frame func(context.Context) error) error) error {
-	p.screen.mu.Lock()
-	defer p.screen.mu.Unlock()
-	own := &screen{session: p.session, intervalMS: p.screen.intervalMS}
-	return work(func(ctx context.Context) error {
+func (p *Page) alone(ctx context.Context, work func(frame func(context.Context) error) error) error {
+	frame := func(ctx context.Context) error {
 		p.options.Host.Allow(tickAllowance)
-		if _, _, err := own.draw(ctx, 0, seen); err != nil {
+		if _, _, err := p.screen.beginFrame(ctx, 0, seen); err != nil {
 			return err
 		}
 		// A frame in which nothing changes does not wait for the main thread, however stuck that is.
 		return ignoreRefusal(p.run(ctx, p.watch.top(), "echo"))
-	})
+	}
+	return p.screen.alone(ctx, func() error { return work(frame) })
 }
 
 // TimeFrames draws frames for as long as more says, and gives the span from each to the next.
 func (p *Page) TimeFrames(ctx context.Context, more func([]scene.Span) (bool, error)) (drawn []scene.Span, err error) {
 	err = p.guarded(ctx, func(ctx context.Context) error {
-		return p.alone(func(frame func(context.Context) error) error {
+		return p.alone(ctx, func(frame func(context.Context) error) error {
 			err := frame(ctx)
 			for lastMS, dueMS := machineMS(), 0.0; err == nil; {
 				if again, err := more(drawn); err != nil || !again {
@@ -74,7 +72,7 @@ func (p *Page) TimeStep(ctx context.Context, step api.Step) (*scene.Span, error)
 			return nil, err
 		}
 		var span scene.Span
-		err = p.alone(func(frame func(context.Context) error) error {
+		err = p.alone(ctx, func(frame func(context.Context) error) error {
 			span.FromMS = machineMS()
 			if err := send(); err != nil {
 				return err

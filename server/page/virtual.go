@@ -142,6 +142,7 @@ func (c *virtualClock) follow(ctx context.Context, baseTicks float64) error {
 		}
 		gridTicks = cmp.Or(began, nowTicks)
 	}
+	c.lastFrame += c.page.screen.extraFrames.Swap(0)
 	earliestTicks := max(nowTicks, c.zeroTicks+float64(c.pageMS))
 	if c.pageMS > 0 && c.frames > 0 {
 		// The instant starts again past its last frame, so that the new document's first is its first step.

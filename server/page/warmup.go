@@ -47,3 +47,15 @@ func (c *virtualClock) drawAndFinish(ctx context.Context, planned bool) error {
 	}
 	return c.finishWork(ctx)
 }
+
+// drawThroughSwap draws the frames in which a document that is leaving with a view transition is captured. It needs a
+// goroutine of its own, since Chrome answers no call to the page until the next document has come.
+func (w *watch) drawThroughSwap(navigations int) {
+	const chromeWaits = 4 * time.Second
+	for pause := time.Millisecond; pause < chromeWaits; pause *= 2 {
+		if read(w, func() bool { return w.navigations != navigations }) || w.page.screen.drawExtra(w.page.life) != nil {
+			return
+		}
+		time.Sleep(pause)
+	}
+}

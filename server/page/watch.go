@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"encoding/json"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -36,26 +37,30 @@ type watch struct {
 	mainFrame cdp.FrameID
 	changed   chan struct{} // holds a token once anything below has changed
 
-	mu       sync.Mutex
-	sessions []browser.Session
-	docs     []document
-	parents  map[cdp.FrameID]cdp.FrameID
-	loading  map[cdp.FrameID]bool
-	parsed   bool // the main document's parser has ended
-	commits  int  // main documents so far
-	loads    int  // frames that have finished parsing or loading
-	stirs    int  // rises with every sign of work
-	expiries int  // virtual time budgets used up
-	targetMS int64
-	dragged  *input.DragData
-	requests requests
-	journal  journal
+	mu          sync.Mutex
+	sessions    []browser.Session
+	docs        []document
+	parents     map[cdp.FrameID]cdp.FrameID
+	loading     map[cdp.FrameID]bool
+	parsed      bool // the main document's parser has ended
+	commits     int  // main documents so far
+	navigations int  // documents so far, in any frame
+	loads       int  // frames that have finished parsing or loading
+	stirs       int  // rises with every sign of work
+	expiries    int  // virtual time budgets used up
+	targetMS    int64
+	leavingFor  string // the address of a main document that has been asked for and has not come
+	dragged     *input.DragData
+	requests    requests
+	journal     journal
+	logins      logins
 }
 
 func newWatch(p *Page, mainFrame cdp.FrameID) *watch {
 	w := &watch{
 		page: p, mainFrame: mainFrame, changed: make(chan struct{}, 1),
 		parents: map[cdp.FrameID]cdp.FrameID{}, loading: map[cdp.FrameID]bool{}, requests: newRequests(),
+		logins: logins{byOrigin: map[string]*url.Userinfo{}, offered: map[fetch.RequestID]bool{}},
 	}
 	w.listenTo(p.session)
 	return w
@@ -163,6 +168,8 @@ func (w *watch) hear(from browser.Session, method cdproto.MethodType, params jso
 		go browser.Send(from, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: dialog.Type == cdppage.DialogTypeBeforeunload})
 	case cdproto.EventFetchRequestPaused:
 		go browser.Send(from, fetch.ContinueRequest, w.page.withHeaders(event[fetch.EventRequestPaused](params)))
+	case cdproto.EventFetchAuthRequired:
+		go browser.Send(from, fetch.ContinueWithAuth, w.logins.answer(event[fetch.EventAuthRequired](params)))
 	case cdproto.EventInputDragIntercepted:
 		w.dragged = event[input.EventDragIntercepted](params).Data
 	default:
@@ -182,6 +189,10 @@ func (w *watch) hearScript(payload string) {
 		address := w.page.shortURL(text)
 		w.journal.addUncontrolled("answers to the poll " + address)
 		w.page.options.Host.Note(address + " is asked for again as soon as it answers, so it was given time between requests")
+	case "swap":
+		go w.drawThroughSwap(w.navigations)
+	case "unplayable":
+		w.hearUnplayable(text)
 	case "note":
 		w.page.options.Host.Note(text)
 	}
@@ -234,6 +245,9 @@ func (w *watch) hearFrames(from browser.Session, method cdproto.MethodType, para
 // That has no DOMContentLoaded, and Chrome may never report the end of the document's request.
 func (w *watch) hearLoadEnd(frame cdp.FrameID) {
 	delete(w.loading, frame)
+	if frame == w.mainFrame {
+		w.leavingFor = ""
+	}
 	w.loads++
 	w.parsed = w.parsed || (frame == w.mainFrame && w.commits > 0)
 	for _, open := range w.requests.open {
@@ -247,11 +261,13 @@ func (w *watch) hearCommit(frame *cdp.Frame) {
 	if frame == nil {
 		return
 	}
+	w.navigations++
 	if frame.ID != w.mainFrame {
 		w.requests.forgetFrame(frame.ID, frame.LoaderID)
 		return
 	}
 	w.commits++
+	w.leavingFor = ""
 	w.parsed = false
 	w.journal.unreachable = frame.UnreachableURL
 	w.loading = map[cdp.FrameID]bool{frame.ID: true}

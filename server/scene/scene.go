@@ -94,6 +94,8 @@ type Page interface {
 	Inspect(ctx context.Context, script Script, function string, args ...any) ([]Answer[json.RawMessage], error)
 	// Facts is what the page has done so far.
 	Facts(ctx context.Context) (api.PageFacts, error)
+	// NoteFlaws notes what makes its pictures other than its author meant: exceptions, and characters that no font has.
+	NoteFlaws(ctx context.Context) error
 	// Download waits for the file that the steps made the page save.
 	Download(ctx context.Context) (Download, error)
 	// PDF prints the page as it is now.

@@ -63,9 +63,16 @@ func expandOne(argument, root string) ([]Source, []string, error) {
 		if _, err := os.Stat(index); err != nil {
 			return eachFile(path, query, root)
 		}
-		path, root = index, cmp.Or(root, path)
+		return site(argument, index, query, cmp.Or(root, path))
 	}
 	source, err := file(argument, path, query, root)
+	return []Source{source}, nil, err
+}
+
+// site names a folder and not its index.html, so that it opens at the address that a visitor uses.
+func site(label, index, query, root string) ([]Source, []string, error) {
+	source, err := file(label, index, "", root)
+	source.File = cmp.Or(strings.TrimSuffix(source.File, filepath.Base(index)), "./") + query
 	return []Source{source}, nil, err
 }
 

@@ -1,24 +1,40 @@
 // Frame callbacks, idle callbacks and timers: when they run, and whether any is waiting.
 
-/** @type {Map<number, FrameRequestCallback>} */
+/** Those that loop were asked for from within a frame. @type {Map<number, {callback: FrameRequestCallback, loops: boolean}>} */
 const frameCallbacks = new Map();
 const nativeRequestFrame = realm.requestAnimationFrame?.bind(self);
 let lastCallbackId = 0;
 let lastTickRun = -1;
 let frameRequested = false;
 
+/** Whether frame callbacks, or promises that they settled, are running. catchUp follows each frame, and ends it. */
+let withinFrame = false;
+
+/** Set by a step, until the next frame. @type {{last: boolean} | undefined} */
+let stepToAnswer;
+
 /**
  * Runs frame callbacks once for each tick of the display, however often it is drawn. A picture between two
  * ticks brings the later one forward, so that timestamps are exact and counts do not depend on what was sampled.
+ * What a step's handlers asked for runs even if its tick has been, as a browser would not paint without it.
  */
 function runFrameCallbacks() {
   const now = pageTime();
   const tick = Math.max(0, Math.ceil((now - 0.5) * settings.refreshHz / 1000));
-  if (tick <= lastTickRun || !frameCallbacks.size) return;
-  lastTickRun = tick;
-  for (const [id, callback] of [...frameCallbacks]) {
-    if (frameCallbacks.delete(id)) runReportingErrors(() => callback(now - bornAtMs));
+  const [isNewTick, step] = [tick > lastTickRun, stepToAnswer];
+  stepToAnswer = undefined;
+  if (!frameCallbacks.size || (!isNewTick && !step)) return;
+  lastTickRun = Math.max(tick, lastTickRun);
+  withinFrame = true;
+  for (const [id, { callback, loops }] of [...frameCallbacks]) {
+    if ((isNewTick || !loops) && frameCallbacks.delete(id)) runReportingErrors(() => callback(now - bornAtMs));
   }
+  tickGsap(!isNewTick && !!step?.last);
+}
+
+/** @param {boolean} last no other step follows at once */
+function answerStep(last) {
+  stepToAnswer = frameCallbacks.size ? { last } : undefined;
 }
 
 /** @param {() => void} callback */
@@ -107,7 +123,8 @@ for (const name of ['clearTimeout', 'clearInterval']) {
 if (settings.virtual) {
   wrapMethod(realm, 'requestAnimationFrame', (original, receiver, [callback]) => {
     if (typeof callback !== 'function') return Reflect.apply(original, receiver, [callback]); // throws
-    frameCallbacks.set(++lastCallbackId, callback);
+    frameCallbacks.set(++lastCallbackId, { callback, loops: withinFrame });
+    noteGsapTicker(callback, withinFrame);
     requestFrame();
     return lastCallbackId;
   });

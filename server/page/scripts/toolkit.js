@@ -21,10 +21,11 @@ firstFrameWitness?.play();
  */
 function catchUp(stirred, atMs = pageTime()) {
   heldInstant = { atMs, chromeMs: pageTime() };
+  withinFrame = false;
   tickWorkers(stirred);
   tickMedia(false);
   const waiting = new Set([...openWork].filter(work => !work.needsFrame).map(work => work.name));
-  if (mediaBusy()) waiting.add('a media element');
+  if ((awaitsFirstFrame() && !abandonedWork.has('a media element')) || mediaBusy()) waiting.add('a media element');
   document.documentElement?.getBoundingClientRect(); // layout is what asks for fonts and background images
   if (document.fonts.status === 'loading' && !abandonedWork.has('a font')) waiting.add('a font');
   return {
@@ -74,12 +75,14 @@ const toolkit = {
     return loadedScripts.get(name);
   },
   catchUp,
+  answerStep,
   stage,
   resendNewcomers,
   idleMs,
   /** @param {string[]} names of what page time will no longer wait for */
   abandon(names) {
     abandonWork();
+    declareSlowPolls();
     for (const name of names) abandonedWork.add(name);
   },
   echo() {},
@@ -104,6 +107,7 @@ const toolkit = {
   showBackdrop,
   describeMotion,
   findMoments,
+  missingCodePoints,
   controlElements,
   describeControls,
   faceOf,

@@ -123,7 +123,7 @@ function findNewcomers() {
 
 /** @param {HTMLMediaElement} media */
 function showsFrames(media) {
-  if (!(media instanceof HTMLVideoElement) || !media.videoWidth || media.readyState < media.HAVE_CURRENT_DATA) return false;
+  if (!(media instanceof HTMLVideoElement) || !videosMet.get(media)?.decoded || media.readyState < media.HAVE_CURRENT_DATA) return false;
   return !media.poster || !media.paused || media.currentTime > 0;
 }
 
