@@ -5,11 +5,12 @@ TESTS ?= ./...
 JOBS ?= 1000
 CALLERS ?= 40
 FUZZTIME ?= 20s
+ROUNDS ?= 10
 
 # Worked out in the recipe, because set-up may only just have installed FFmpeg.
 WITH_FFMPEG = settings=$$(deploy/setup.sh env) && eval "$$settings" &&
 
-.PHONY: build programs dist demo test test-container test-dist soak fuzz bench lint validate-deploy setup env go-env clean
+.PHONY: build programs dist demo test test-oracle test-container test-dist soak fuzz bench lint validate-deploy setup env go-env clean
 
 # A machine that cannot get the browser can still build.
 build: programs
@@ -32,6 +33,10 @@ demo: setup build
 test:
 	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
 	@$(WITH_FFMPEG) go test -p 2 $(TESTFLAGS) $(TESTS)
+
+test-oracle:
+	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
+	@$(WITH_FFMPEG) go test -count 1 -timeout 2h -v $(TESTFLAGS) ./server/internal/oracle -rounds $(ROUNDS) -sites '$(SITES)'
 
 test-container:
 	@.ci/with-engine go test -count 1 -timeout 60m -tags container $(TESTFLAGS) ./deploy/container

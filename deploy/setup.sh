@@ -9,6 +9,7 @@ set -euo pipefail
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/vernier
 own_ffmpeg=$cache/ffmpeg-8.0
+playwright=$cache/playwright-1.66.1
 packages=() # Debian's names for what is missing
 
 say() { printf 'setup: %s\n' "$*" >&2; }
@@ -45,12 +46,18 @@ list_missing() {
       has_font 'Liberation Sans' || packages+=(fonts-liberation)
       has_font 'DejaVu Sans' || packages+=(fonts-dejavu-core)
       has_font 'Noto Color Emoji' || packages+=(fonts-noto-color-emoji)
-      has_font 'Noto Sans CJK JP' || packages+=(fonts-noto-cjk) ;;
+      has_font 'Noto Sans CJK JP' || packages+=(fonts-noto-cjk)
+      # One small font for each Indic script and for Thai. Noto's would also become the default sans-serif, and change every page.
+      local script
+      for script in hi=lohit-deva bn=lohit-beng-bengali pa=lohit-guru gu=lohit-gujr or=lohit-orya ta=lohit-taml te=lohit-telu \
+        kn=lohit-knda ml=lohit-mlym si=lklug-sinhala th=tlwg-loma-otf; do
+        has_font ":lang=${script%=*}" || packages+=("fonts-${script#*=}")
+      done ;;
     test-tools)
       has mediainfo || packages+=(mediainfo)
       has haproxy || [[ -x /usr/sbin/haproxy ]] || packages+=(haproxy)
       has python3 || packages+=(python3)
-      has node || packages+=(nodejs) ;;
+      has npm || packages+=(nodejs npm) ;;
     dist)
       has make || packages+=(make)
       has patchelf || packages+=(patchelf) ;;
@@ -99,6 +106,14 @@ get_ffmpeg() {
   locate_ffmpeg || die "pkg-config cannot use the FFmpeg in $own_ffmpeg. Remove that folder and run this again."
 }
 
+# The tests hold our screenshots against Playwright's, and play GSAP on our clock.
+get_playwright() {
+  [[ -d $playwright/node_modules/gsap && -d $playwright/node_modules/playwright-core ]] && return
+  say "installing Playwright and GSAP, for the tests, in $playwright"
+  npm install --silent --prefix "$playwright" --ignore-scripts --no-package-lock --no-audit --no-fund "playwright-core@${playwright##*-}" gsap@3.15.1 >&2 ||
+    die "npm could not install them."
+}
+
 # The run path lets the programs find the libraries with no variable set.
 use_ffmpeg() {
   locate_ffmpeg || die "FFmpeg 8 is missing. Run: make setup"
@@ -115,6 +130,7 @@ use_ffmpeg() {
 print_env() {
   use_ffmpeg
   printf 'export PKG_CONFIG_PATH=%q\nexport CGO_LDFLAGS=%q\nexport PATH=%q\n' "${PKG_CONFIG_PATH:-}" "${CGO_LDFLAGS:-}" "$PATH"
+  printf 'export VERNIER_TEST_MODULES=%q\n' "$playwright/node_modules"
 }
 
 # Go stores PKG_CONFIG but not PKG_CONFIG_PATH, hence the wrapper.
@@ -139,6 +155,7 @@ provide() {
   if [[ " $* " == *' test-tools '* ]]; then
     use_ffmpeg
     has ffmpeg && has ffprobe || die "the tests need the ffmpeg and ffprobe programs on PATH (Debian: ffmpeg)."
+    get_playwright
   fi
 }
 

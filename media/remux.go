@@ -2,8 +2,17 @@ package media
 
 import "github.com/asticode/go-astiav"
 
-// remux copies pictures, sound and subtitles from in to out, with the main video passed through the rewriter.
-func remux(in *input, out *output, rewriter *astiav.BitStreamFilterContext, tags colors, report reporter) error {
+// copyMuxers holds, by extension, the containers that a film can be copied within. They have colour tags of their own.
+var copyMuxers = map[string]string{"mp4": "mp4", "mov": "mov", "mkv": "matroska", "webm": "matroska"}
+
+// videoEdit is what a copy changes in the main video.
+type videoEdit struct {
+	parameters func(*astiav.CodecParameters) error // may be nil
+	packet     func(*astiav.Packet) error
+}
+
+// remux copies pictures, sound and subtitles from in to out.
+func remux(in *input, out *output, edit videoEdit, report reporter) error {
 	streams := in.format.Streams()
 	copies := map[int]*astiav.Stream{}
 	for _, stream := range streams {
@@ -16,8 +25,10 @@ func remux(in *input, out *output, rewriter *astiav.BitStreamFilterContext, tags
 			copies[stream.Index()] = twin
 		}
 	}
-	if err := setVideo(copies[in.video.Index()].CodecParameters(), rewriter.OutputCodecParameters(), tags); err != nil {
-		return err
+	if edit.parameters != nil {
+		if err := edit.parameters(copies[in.video.Index()].CodecParameters()); err != nil {
+			return err
+		}
 	}
 	// A muxer refuses two pixel aspects. The container's is the one that players obey.
 	if aspect := in.video.SampleAspectRatio(); aspect.Num() > 0 {
@@ -33,12 +44,7 @@ func remux(in *input, out *output, rewriter *astiav.BitStreamFilterContext, tags
 		report(in)
 		index := packet.StreamIndex()
 		if index == in.video.Index() {
-			// These filters give one packet for each that they get.
-			err := rewriter.SendPacket(packet)
-			if err == nil {
-				err = rewriter.ReceivePacket(packet)
-			}
-			if err != nil {
+			if err := edit.packet(packet); err != nil {
 				return in.unreadable(err)
 			}
 		}

@@ -10,9 +10,6 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
-// retagMuxers holds, by extension, the containers that have colour tags of their own.
-var retagMuxers = map[string]string{"mp4": "mp4", "mov": "mov", "mkv": "matroska", "webm": "matroska"}
-
 // retag copies a film's packets to a new file, in a worker, and rewrites the tags on the way.
 func retag(from, to string, asked api.ColorTags, limits Limits, report reporter) error {
 	p, err := openPlayer(from, limits)
@@ -22,7 +19,7 @@ func retag(from, to string, asked api.ColorTags, limits Limits, report reporter)
 	codec, extension := p.in.video.CodecParameters().CodecID(), p.in.container.extension
 	container, bitstream := p.in.outerColors, bitstreamColors(codec, p.ahead)
 	p.close()
-	if codec != astiav.CodecIDH264 && codec != astiav.CodecIDHevc || retagMuxers[extension] == "" {
+	if codec != astiav.CodecIDH264 && codec != astiav.CodecIDHevc || copyMuxers[extension] == "" {
 		return faultf(ErrUnsupported, "only H.264 and HEVC in MP4, MOV or Matroska can be retagged, and this is %s in %s; render it to mp4 instead", codec.Name(), extension)
 	}
 	tags, err := tagsToWrite(asked, container, bitstream)
@@ -42,12 +39,20 @@ func retag(from, to string, asked api.ColorTags, limits Limits, report reporter)
 	if err := startRewriter(rewriter, in.video, tags); err != nil {
 		return in.unreadable(err)
 	}
-	out, err := createOutput(to, retagMuxers[extension])
+	out, err := createOutput(to, copyMuxers[extension])
 	if err != nil {
 		return err
 	}
 	defer out.free()
-	return remux(in, out, rewriter, tags, report)
+	return remux(in, out, videoEdit{
+		parameters: func(to *astiav.CodecParameters) error { return setVideo(to, rewriter.OutputCodecParameters(), tags) },
+		packet: func(packet *astiav.Packet) error { // these filters give one packet for each that they get
+			if err := rewriter.SendPacket(packet); err != nil {
+				return err
+			}
+			return rewriter.ReceivePacket(packet)
+		},
+	}, report)
 }
 
 // tagsToWrite fills what was not asked for from the container, and then from the bitstream.

@@ -27,6 +27,7 @@ type operation int
 const (
 	opProbe operation = iota
 	opRetag
+	opMakeSeekable
 	opOpen
 	opNext
 	opAt
@@ -45,6 +46,7 @@ type reply struct {
 	EOF   bool
 	// Percent, if over 0, makes this a report on work that goes on: the answer is still to come.
 	Percent int
+	Copied  bool
 	Probe   api.Probe
 	Info    Info
 	AtMS    float64
@@ -115,6 +117,8 @@ func (s *server) do(r request) (answer reply, err error) {
 		answer.Probe, err = probe(r.Path, s.limits, s.reporter(), s.player)
 	case opRetag:
 		err = retag(r.Path, r.Out, r.Tags, s.limits, s.reporter())
+	case opMakeSeekable:
+		answer.Copied, err = makeSeekable(r.Path, r.Out, s.limits, s.reporter())
 	case opOpen:
 		if answer.Info, err = s.open(r.Path); err != nil {
 			err = errors.Join(err, s.close())

@@ -73,6 +73,13 @@ func (w *Workers) Retag(ctx context.Context, in, out string, tags api.ColorTags)
 	return err
 }
 
+// MakeSeekable copies a film to out if a browser would show a wrong frame, or fail, on seeking in it, and says whether
+// it did. The frames and their times stay the same.
+func (w *Workers) MakeSeekable(ctx context.Context, in, out string) (copied bool, err error) {
+	answer, err := w.ask(ctx, request{Op: opMakeSeekable, Path: in, Out: out})
+	return answer.Copied, err
+}
+
 func (w *Workers) ask(ctx context.Context, r request) (reply, error) {
 	l, err := w.lease(ctx)
 	if err != nil {

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	// workersPerSlot lets a job hold two films open and probe a third.
+	// workersPerSlot lets a job hold two films open, and probe a third or mend one for its page.
 	workersPerSlot = 3
 	// silenceTimeout is how long a client may send nothing in the middle of a request.
 	silenceTimeout = time.Minute

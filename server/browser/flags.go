@@ -40,15 +40,13 @@ var commonFlags = []string{
 	"--disable-checker-imaging",
 	"--disable-image-animation-resync",
 
-	// Without a mouse, styles under (hover: hover) never apply. A main frame that does not clip can be pictured beyond
-	// its viewport as it stands; Chrome's own way to do that first lays the page out at 1×1 px.
-	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,mainFrameClipsContent=false",
+	// Without a mouse, styles under (hover: hover) never apply.
+	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 
 	// Frames in another process would escape frame control and virtual time.
 	"--disable-site-isolation-trials",
-	// RenderDocument makes a new frame and compositor for each document, which slows every load. The last two let a
-	// document leave with a view transition ahead of our frames, after which no frame is ever finished.
-	"--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,DelayLayerTreeViewDeletionOnLocalSwap,SendEarlyFinalBeginMainFrame",
+	// The last two let a document leave with a view transition ahead of our frames, after which no frame is ever finished.
+	"--disable-features=IsolateSandboxedIframes,BackForwardCache,DelayLayerTreeViewDeletionOnLocalSwap,SendEarlyFinalBeginMainFrame",
 
 	// WebGL and WebGPU without a GPU.
 	"--enable-unsafe-swiftshader",

@@ -16,6 +16,8 @@ const (
 	closeWithin = 2 * time.Second
 	// windowSide is that of every tab's window, in px. Emulation gives the page its own size.
 	windowSide = 64
+	// noDocument starts a tab's renderer and loads nothing. After about:blank, the first load would make a new frame and compositor.
+	noDocument = "javascript:void 0"
 )
 
 // Tab is an empty page in a browser context of its own.
@@ -46,7 +48,7 @@ func (b *Browser) NewTab(ctx context.Context, proxy string) (*Tab, error) {
 
 func (t *Tab) open(ctx context.Context) error {
 	created, err := Call(ctx, t.root, target.CreateTarget, target.CreateTargetParams{
-		URL: "about:blank", BrowserContextID: t.Context, Width: windowSide, Height: windowSide, EnableBeginFrameControl: new(true),
+		URL: noDocument, BrowserContextID: t.Context, Width: windowSide, Height: windowSide, EnableBeginFrameControl: new(true),
 	})
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -8,6 +9,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"github.com/vernier/vernier/server/upload"
 )
 
 const siteHost = "vernier.localhost"
@@ -22,6 +25,8 @@ type Site struct {
 	HTML string
 	// Isolated adds COOP and COEP.
 	Isolated bool
+	// Video, if set, gives the path of what a video element gets in place of an upload.
+	Video func(context.Context, upload.File) string
 }
 
 // Show sets the site for the next page.
@@ -76,13 +81,21 @@ func (p *Proxy) serveUpload(w http.ResponseWriter, r *http.Request, name string)
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
-	content, err := os.Open(file.Path)
+	onDisk, version := file.Path, file.SHA256
+	if video := p.site.Load().Video; video != nil && r.Header.Get("Sec-Fetch-Dest") == "video" {
+		onDisk = video(r.Context(), file)
+	}
+	if onDisk != file.Path {
+		version += "-video"
+		w.Header().Set("Cache-Control", "no-store") // a script that fetches the file must get its own bytes
+	}
+	content, err := os.Open(onDisk)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
 	defer func() { _ = content.Close() }()
 	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("ETag", `"`+file.SHA256+`"`) // the media cache joins ranges only under a strong validator
+	w.Header().Set("ETag", `"`+version+`"`) // the media cache joins ranges only under a strong validator
 	http.ServeContent(w, r, "", time.Time{}, content)
 }

@@ -58,7 +58,11 @@ func (j *Job) showSite(s api.Scene) (err error) {
 			return err
 		}
 	}
-	j.proxy.Show(egress.Site{HTML: s.Source.HTML, Isolated: s.View.CrossOriginIsolated})
+	site := egress.Site{HTML: s.Source.HTML, Isolated: s.View.CrossOriginIsolated}
+	if s.View.Clock != api.ClockReal {
+		site.Video = j.seekableVideo
+	}
+	j.proxy.Show(site)
 	return nil
 }
 

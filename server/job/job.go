@@ -36,6 +36,7 @@ type Job struct {
 	proxy    *egress.Proxy // nil until a page needs it
 	page     atomic.Pointer[openPage]
 	suspect  *suspect
+	videos   seekableVideos
 
 	mu          sync.Mutex
 	notes       []string

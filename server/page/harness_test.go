@@ -101,6 +101,8 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case s.handlers[name] != nil:
 		s.handlers[name](w, r)
+	case s.handlers[path.Dir(name)] != nil:
+		s.handlers[path.Dir(name)](w, r)
 	case name == "":
 		_, _ = fmt.Fprint(w, prelude, s.html)
 	case isFile:

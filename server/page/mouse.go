@@ -56,13 +56,19 @@ func (p *Page) aimAtPoint(ctx context.Context, x, y float64) (aim, error) {
 
 // mouse sends an event, and waits until the page has had it. A move is handled only in a frame.
 func (p *Page) mouse(ctx context.Context, event input.DispatchMouseEventParams) error {
-	handled := browser.Send(p.session, input.DispatchMouseEvent, event)
+	handled := p.sendMouse(event)
 	if event.Type == input.DispatchMouseEventTypeMouseMoved {
 		if err := p.drawUntil(ctx, handled.Ready); err != nil {
 			return err
 		}
 	}
 	return handled.Err(ctx)
+}
+
+// sendMouse takes a point in CSS px. The browser takes it in the pixels of its frames.
+func (p *Page) sendMouse(event input.DispatchMouseEventParams) sent {
+	event.X, event.Y = event.X*p.view.Scale, event.Y*p.view.Scale
+	return browser.Send(p.session, input.DispatchMouseEvent, event)
 }
 
 func moved(to aim) input.DispatchMouseEventParams {
@@ -95,7 +101,7 @@ func (p *Page) pressAt(ctx context.Context, target api.Target) (aim, error) {
 		return at, api.Problemf(api.StepFailed, "a pointer cannot reach %s: it would land on %s", target.Selector, at.CoveredBy)
 	}
 	// The press delivers the move that waits ahead of it, so no frame is needed between them.
-	browser.Send(p.session, input.DispatchMouseEvent, moved(at))
+	p.sendMouse(moved(at))
 	return at, p.button(ctx, at, true)
 }
 
@@ -174,6 +180,7 @@ func (p *Page) scroll(ctx context.Context, target api.Target) error {
 		}
 		wheel.X, wheel.Y = over.X, over.Y
 	}
+	wheel.X, wheel.Y = wheel.X*p.view.Scale, wheel.Y*p.view.Scale
 	turned := browser.Send(p.session, turnWheel, wheel)
 	if err := p.drawUntil(ctx, turned.Ready); err != nil {
 		return err

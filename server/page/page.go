@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -46,7 +47,7 @@ func Open(ctx context.Context, b *browser.Browser, options Options) (*Page, erro
 		options.Host = noHost{}
 	}
 	p := &Page{browser: b, tab: options.Tab, options: options, view: options.Scene.View, animatedImages: map[string]bool{}}
-	p.story.log = cmp.Or(options.Log, zap.NewNop())
+	p.story = story{log: cmp.Or(options.Log, zap.NewNop()), movedAt: time.Now()}
 	b.LogTraffic(options.ProtocolLog)
 	p.life, p.end = context.WithCancelCause(context.Background())
 	err := p.guarded(ctx, func(ctx context.Context) error {

@@ -115,7 +115,7 @@ func (c *realClock) nudge(ctx context.Context) error {
 }
 
 func (c *realClock) shoot(ctx context.Context) ([]byte, error) {
-	if _, err := callEverywhere[staging](ctx, c.page, "stage"); err != nil {
+	if _, err := callEverywhere[bool](ctx, c.page, "stage"); err != nil {
 		return nil, err
 	}
 	return c.drawPicture(ctx)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +40,7 @@ type request struct {
 // requests are a page's open requests, and which of them page time waits for.
 type requests struct {
 	open    map[network.RequestID]*request
-	endless map[string]bool // addresses, less their queries, that are no longer waited for
+	endless map[string]bool // the likenesses of requests that are no longer waited for
 	sockets map[network.RequestID]string
 	images  map[network.RequestID]string // media types
 
@@ -62,6 +64,22 @@ func newRequests() requests {
 func withoutQuery(url string) string {
 	path, _, _ := strings.Cut(url, "?")
 	return path
+}
+
+// cursorSegment is a part of a path, or a whole one, with a digit in it.
+var cursorSegment = regexp.MustCompile(`/[^/]*[0-9][^/]*`)
+
+// likeness is what a request has in common with the next round of the same poll, whose cursor is in its query or its path.
+func (r *request) likeness() string {
+	address, err := url.Parse(withoutQuery(r.url))
+	if err != nil || !r.isScripted() {
+		return withoutQuery(r.url)
+	}
+	return address.Scheme + "://" + address.Host + cursorSegment.ReplaceAllString(address.Path, "/*")
+}
+
+func (r *request) isScripted() bool {
+	return r.kind == network.ResourceTypeFetch || r.kind == network.ResourceTypeXHR
 }
 
 // forgetFrame drops the requests of a frame (of every frame, if "") but those of the document keep.
@@ -95,7 +113,7 @@ func (r *requests) any(unwaited bool) bool {
 // anyAbandoned reports whether a request that we gave up on is open, and so may hold the load event back for ever.
 func (r *requests) anyAbandoned() bool {
 	for _, open := range r.open {
-		if r.endless[withoutQuery(open.url)] {
+		if r.endless[open.likeness()] {
 			return true
 		}
 	}
@@ -196,12 +214,12 @@ func (w *watch) beginRequest(from browser.Session, e networkEvent) {
 	if e.Type == network.ResourceTypeScript && e.LoaderID == "" && e.DocumentURL == url { // a worker's own, not one that it imports
 		go w.followWorkerScript(e.RequestID)
 	}
-	if e.Type == network.ResourceTypeFetch || e.Type == network.ResourceTypeXHR {
+	if open.isScripted() {
 		w.requests.begun, w.requests.lastURL = w.requests.begun+1, url
 	}
 	w.requests.newMedia = w.requests.newMedia || e.Type == network.ResourceTypeMedia
 	// A video is read as it is needed, and its element says when it is ready.
-	open.unwaited = open.ownIcon || e.Type == network.ResourceTypeMedia || e.Type == network.ResourceTypePing || w.requests.endless[withoutQuery(url)]
+	open.unwaited = open.ownIcon || e.Type == network.ResourceTypeMedia || e.Type == network.ResourceTypePing || w.requests.endless[open.likeness()]
 	if !open.unwaited {
 		w.stirs++
 	}
@@ -227,11 +245,11 @@ func (w *watch) hearResponse(open *request, e networkEvent) {
 func (w *watch) giveUpOn(open *request, because string) {
 	open.unwaited = true
 	w.stirs++
-	address := withoutQuery(open.url)
-	if w.requests.endless[address] {
+	if w.requests.endless[open.likeness()] {
 		return
 	}
-	w.requests.endless[address] = true
+	w.requests.endless[open.likeness()] = true
+	address := withoutQuery(open.url)
 	if w.page.settings.Virtual {
 		w.page.options.Host.Note(fmt.Sprintf("%s %s, so page time went on without it", w.page.shortURL(address), because))
 		w.journal.addUncontrolled("the request " + w.page.shortURL(address))

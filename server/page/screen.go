@@ -68,7 +68,8 @@ func (s *screen) drawExtra(ctx context.Context) error {
 }
 
 func (s *screen) beginFrame(ctx context.Context, ticksMS float64, kind frameKind) (png []byte, damaged bool, err error) {
-	if ticksMS != 0 && ticksMS <= s.lastTicksMS { // an extra frame got in first
+	// Chrome never answers for a frame that is no later than the last, in whole µs. An extra one may have got in first.
+	if ticksMS != 0 && int64(ticksMS/microsecondMS) <= int64(s.lastTicksMS/microsecondMS) {
 		ticksMS = s.lastTicksMS + microsecondMS
 	}
 	s.lastTicksMS = ticksMS

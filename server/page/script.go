@@ -23,7 +23,7 @@ var scriptFiles embed.FS
 var (
 	workerScript   = joinScripts("hooks", "random", "clock", "callbacks", "gsap", "work", "network", "workers")
 	documentScript = workerScript + joinScripts("tree", "listeners", "styles", "video", "undecoded", "transitions", "motion", "moments", "controls", "values",
-		"tofu", "scrollers", "covers", "seen", "reader", "toolkit")
+		"tofu", "scrollers", "covers", "seen", "reader", "unclipped", "toolkit")
 )
 
 // tellBinding is the function through which the scripts speak to us.
@@ -47,9 +47,11 @@ type scriptSettings struct {
 	EpochMS   int64    `json:"epochMs"`
 	StartMS   int64    `json:"startMs"`
 	RefreshHz float64  `json:"refreshHz"`
+	Scale     float64  `json:"scale"`
 	Seed      int32    `json:"seed"`
 	CSS       string   `json:"css"`
 	Hide      []string `json:"hide"`
+	Unclipped bool     `json:"unclipped"`
 }
 
 // ownScriptURL names our scripts in stack traces, so that they can be left out of a page's errors.

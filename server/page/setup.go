@@ -54,6 +54,12 @@ func (p *Page) setUp(ctx context.Context) error {
 		p.clock = &realClock{page: p}
 	}
 
+	if p.settings.Unclipped {
+		if err := p.unclip(ctx); err != nil {
+			return err
+		}
+	}
+
 	s := p.session
 	commands := []sent{
 		browser.Send(s, inspector.Enable, cdp.Empty{}),
@@ -84,8 +90,8 @@ var (
 
 func settingsFor(view api.View, now time.Time) scriptSettings {
 	settings := scriptSettings{
-		Virtual: view.Clock != api.ClockReal, RefreshHz: view.RefreshHz, Seed: int32(*view.Seed ^ *view.Seed>>32),
-		CSS: view.CSS, Hide: append([]string{}, view.Hide...),
+		Virtual: view.Clock != api.ClockReal, RefreshHz: view.RefreshHz, Scale: view.Scale, Seed: int32(*view.Seed ^ *view.Seed>>32),
+		CSS: view.CSS, Hide: append([]string{}, view.Hide...), Unclipped: view.FullPage || view.Selector != "",
 	}
 	if date, err := time.Parse(time.RFC3339, view.Now); err == nil {
 		settings.EpochMS = date.UnixMilli()

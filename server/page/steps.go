@@ -62,6 +62,9 @@ func (p *Page) doStep(ctx context.Context, do func(context.Context) error, last 
 	if err != nil {
 		return err
 	}
+	if err := p.scrollUnclipped(ctx); err != nil {
+		return err
+	}
 	if _, err := callEverywhere[struct{}](ctx, p, "answerStep", last); err != nil {
 		return err
 	}

@@ -64,6 +64,40 @@ func TestStepsActAsAUserWould(t *testing.T) {
 	}
 }
 
+// A scale changes the units of input, and a viewport that does not clip is scrolled by us.
+func TestStepsActTheSameInEveryView(t *testing.T) {
+	const tall = `<p style="height: 3000px; margin: 0"></p>`
+	cases := map[string]struct{ html, steps, value, want string }{
+		"keys scroll":  {tall, `[{"press": "PageDown"}, {"press": "ArrowDown"}, {"press": "Space"}]`, `scrollY`, `390`},
+		"keys type":    {`<input id="i">` + tall, `[{"focus": "#i"}, {"press": "Space"}, {"press": "End"}]`, `scrollY`, `0`},
+		"wheel's size": {tall + `<script>onwheel = e => log.push(e.deltaY, e.clientX)</script>`, `[{"scroll": {"y": 120}}]`, `[scrollY, log]`, `[120,[120,200]]`},
+		"wheel taken":  {tall + `<script>addEventListener("wheel", e => e.preventDefault(), {passive: false})</script>`, `[{"scroll": {"y": 120}}]`, `scrollY`, `0`},
+		"wheel locked": {tall + `<body style="overflow: hidden">`, `[{"scroll": {"y": 120}}]`, `scrollY`, `0`},
+		"wheel a far box": {`<div id="d" style="margin: 140px 0 0 300px; height: 50px; overflow: auto"><p style="height: 900px"></p></div>` + tall,
+			`[{"scroll": {"selector": "#d", "y": 70}}]`, `[scrollY, d.scrollTop]`, `[0,70]`},
+	}
+	for _, name := range []string{"click a point", "click in a frame", "hover", "drag a slider", "drag and drop"} {
+		cases[name] = stepCases[name]
+	}
+	for name, c := range cases {
+		for _, view := range []api.View{{}, {Scale: 2}, {Scale: 1.5, FullPage: true}} {
+			t.Run(fmt.Sprint(name, " at ", view.Scale), func(t *testing.T) {
+				site{html: logging + c.html, scene: api.Scene{View: view, Steps: steps(t, c.steps)}}.open(t).wantValue(c.value, c.want)
+			})
+		}
+	}
+}
+
+func TestWhatAStepAsksForRunsBeforeItsPicture(t *testing.T) {
+	s := script(`let ticks = 0; requestAnimationFrame(function loop() { ticks++; requestAnimationFrame(loop) }); onclick = () => requestAnimationFrame(() => put(500))`)
+	s.scene.Steps = steps(t, `[{"click": {"x": 200, "y": 100}}]`)
+	o := s.open(t)
+	if got := o.boxAt(0); got.Min.X != 50 {
+		t.Errorf("the square is at %v, want x = 50", got)
+	}
+	o.wantValue("ticks", "1")
+}
+
 func TestStepsOnTheRealClock(t *testing.T) {
 	s := site{html: `<a href="next.html" style="display: block; margin-top: 900px">a</a>`, files: map[string]string{"next.html": `<input id="i">`}}
 	s.scene = api.Scene{View: api.View{Clock: api.ClockReal}, Steps: steps(t, `[{"hover": "a"}, {"click": "a"}, {"wait_for": "#i"}, {"type": {"selector": "#i", "text": "ok"}}]`)}

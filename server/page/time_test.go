@@ -98,6 +98,7 @@ var motions = map[string]struct {
 	"scripts forbidden":    {site: site{handlers: map[string]http.HandlerFunc{"": withoutScripts}}},
 	"stops its own load":   {site: script(`go(); stop()`)},
 	"goes to no content":   {site: site{html: square + `<script>go(); location = "none"</script>`, handlers: map[string]http.HandlerFunc{"none": noContent}}},
+	"files one by one":     {site: script(`(async () => { for (let i = 0; i < 40; i++) await (await fetch("tiles/" + i)).text(); go() })()`)},
 	"redirected":           {site: script(`location.replace("css.html")`)},
 }
 
@@ -170,22 +171,15 @@ func TestAStillPageIsPicturedAgainWhenItChanges(t *testing.T) {
 	}
 }
 
-// Chrome's rounding is random. Left to it, one picture in twenty is a step of its grid late; with room made, one in
-// several hundred. More than 5 of 150 is then a chance of under 1 in 50,000.
-func TestAWholePageIsPicturedOnTheSameStepOfTheGrid(t *testing.T) {
-	s := site{html: square + `<p style="height: 300px"></p><style>html { overflow: visible }</style><script>s.animate({translate: ["0", "9px"]}, 1e5)</script>`}
+// Chrome rounds the time of a frame that is off its grid at random, so a whole page must take no frames beyond a plain picture's.
+func TestAWholePageIsPicturedOnTheGrid(t *testing.T) {
+	s := site{html: square + `<p style="height: 300px"></p><style>html { overflow: visible }</style><script>s.animate({background: ["red", "blue"]}, 500)</script>`}
 	s.scene.View = api.View{Width: 40, Height: 40, FullPage: true}
-	o, astray := s.open(t), 0
-	for ms := 10; ms <= 1500; ms += 10 {
+	o := s.open(t)
+	for ms := 10; ms <= 500; ms += 10 {
 		o.must(o.Seek(o.ctx, float64(ms)))
 		o.picture()
-		steps, err := o.Value(o.ctx, "Math.round(document.timeline.currentTime * 10)")
-		if o.must(err); string(steps) != fmt.Sprint(10*ms+1) {
-			astray++
-		}
-	}
-	if astray > 5 {
-		t.Errorf("%d of 150 pictures were of another step", astray)
+		o.wantValue("Math.round(document.timeline.currentTime * 10)", fmt.Sprint(10*ms))
 	}
 }
 
@@ -275,6 +269,8 @@ func TestWhatNeverEndsIsNamed(t *testing.T) {
 		"event source":        {`<script>new EventSource("held")</script>`, stream},
 		"stream and requests": {`<script>new EventSource("held").onopen = async () => { for (const i of [1, 2, 3]) await (await fetch("inner.html")).text() }</script>`, stream},
 		"xhr poll":            {`<script>(function ask() { const x = new XMLHttpRequest; x.onload = ask; x.open("GET", "held?" + Math.random()); x.send() })()</script>`, func(http.ResponseWriter, *http.Request) {}},
+		"poll by path":        {`<script>(async () => { for (;;) await (await fetch("held/" + crypto.randomUUID())).text() })()</script>`, nil},
+		"slow poll by path":   {`<script>(async () => { for (let i = 0; ; i++) await (await fetch("held/" + i)).text() })()</script>`, slowly},
 		"poll":                {`<script>(async () => { for (;;) await (await fetch("held")).text() })()</script>`, func(http.ResponseWriter, *http.Request) {}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 	"golang.org/x/sys/unix"
@@ -94,7 +93,7 @@ func (p *Page) inputOf(ctx context.Context, step api.Step) (send func() error, r
 	case step.Hover != nil:
 		at, err := p.aimAt(ctx, *step.Hover)
 		return func() error {
-			browser.Send(p.session, input.DispatchMouseEvent, moved(at))
+			p.sendMouse(moved(at))
 			return ignoreRefusal(p.run(ctx, p.watch.top(), "echo")) // it is then waiting for the frame
 		}, nil, err
 	case step.Click != nil:

@@ -66,6 +66,16 @@ func (p *Page) showTile(ctx context.Context, tile image.Rectangle) error {
 // showViewport comes before any input, which the browser aims by what its frames show.
 func (p *Page) showViewport(ctx context.Context) error { return p.showTile(ctx, image.Rectangle{}) }
 
+// shownArea is what frames show, in CSS px of the viewport.
+func (p *Page) shownArea() api.Box {
+	if p.camera.tile.Empty() {
+		return p.viewport()
+	}
+	area := p.cssBox(p.camera.tile)
+	area.X, area.Y = area.X+p.canvas.document.X, area.Y+p.canvas.document.Y
+	return area
+}
+
 func (p *Page) cssBox(pixels image.Rectangle) api.Box {
 	scale := p.view.Scale
 	return api.Box{X: float64(pixels.Min.X) / scale, Y: float64(pixels.Min.Y) / scale, Width: float64(pixels.Dx()) / scale, Height: float64(pixels.Dy()) / scale}

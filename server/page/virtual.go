@@ -49,6 +49,8 @@ const (
 	maxDriftUS = 600
 	// gridUS is the step to which Chrome rounds frame times. Between steps it rounds at random.
 	gridUS = 100
+	// beforeZeroUS is room for the frames of page time 0, which are stamped before it and a µs apart.
+	beforeZeroUS = 20_000
 	// starvationTasks lets time move past a page that keeps posting tasks to itself.
 	starvationTasks = 100
 )
@@ -60,7 +62,7 @@ func (c *virtualClock) start(ctx context.Context) error {
 	held, err := browser.Call(ctx, c.page.session, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{
 		Policy: emulation.VirtualTimePolicyPause, InitialVirtualTime: cdp.TimeSinceEpoch(float64(c.page.settings.EpochMS)/1000 + roundingRoomS),
 	})
-	c.zeroTicks, c.baseTicks, c.lastFrame = held.VirtualTimeTicksBase, held.VirtualTimeTicksBase, -1000
+	c.zeroTicks, c.baseTicks, c.lastFrame = held.VirtualTimeTicksBase, held.VirtualTimeTicksBase, -beforeZeroUS
 	return err
 }
 

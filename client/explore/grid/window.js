@@ -15,12 +15,12 @@ intercept(Element.prototype, 'getBoundingClientRect', (slot, _, proceed) => {
 intercept(window, 'IntersectionObserver', (slot, [callback, options], proceed) =>
   proceed(owned(slot, callback), { ...options, root: options?.root ?? standIn(slot, 'html')?.parentElement }));
 
-// One page that scrolls or leaves would take the others along. A picture of the whole grid looks like a resize.
+// One page that scrolls or leaves would take the others along. The service scrolls through the grid, which no page alone would hear.
 for (const name of ['scroll', 'scrollTo', 'scrollBy']) intercept(window, name, () => {});
 intercept(Element.prototype, 'scrollIntoView', () => {});
 intercept(HTMLElement.prototype, 'focus', (_, [options], proceed) => proceed({ ...options, preventScroll: true }));
 listen.call(/** @type {any} */ (window).navigation, 'navigate', event => event.preventDefault());
-listen.call(window, 'resize', event => event.isTrusted && event.stopImmediatePropagation(), true);
+listen.call(window, 'scroll', event => event.isTrusted && event.target === document && event.stopImmediatePropagation(), true);
 
 /** @type {WeakMap<object, EventListener>[]} */
 const listenersOfSlot = settings.parts.map(() => new WeakMap());

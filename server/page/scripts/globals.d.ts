@@ -8,9 +8,12 @@ declare const settings: {
   /** In a worker, the page time at which it starts. */
   startMs: number;
   refreshHz: number;
+  scale: number;
   seed: number;
   css: string;
   hide: string[];
+  /** Whether the main document is painted beyond its viewport. */
+  unclipped: boolean;
 };
 
 /** The toolkit, in every frame. Other packages' scripts use it too. */

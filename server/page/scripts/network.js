@@ -36,11 +36,6 @@ function declarePoll(chain) {
   chain.repeats = 0;
 }
 
-/** Once the service has lost patience, a chain that is still going is a poll, however short: its answers are slow. */
-function declareSlowPolls() {
-  for (const chain of requestChains.values()) if (chain.atMs === pageTime() && chain.repeats >= 2 && !chain.answered) declarePoll(chain);
-}
-
 /**
  * Notes a request that is about to be made.
  * @param {unknown} url

@@ -37,12 +37,14 @@ function catchUp(stirred, atMs = pageTime()) {
   };
 }
 
-/** Makes ready for a picture. Page time must then wait as catchUp says. */
+/**
+ * Makes ready for a picture.
+ * @returns {boolean} something lags, so page time must then wait as catchUp says
+ */
 function stage() {
   applyHiding();
-  const newVideo = findNewcomers(); // before a seek takes their frames away
   tickMedia(true);
-  return { lagging: canvasInWorker || playheads.size > 0, newVideo };
+  return canvasInWorker || playheads.size > 0;
 }
 
 /**
@@ -76,13 +78,16 @@ const toolkit = {
   },
   catchUp,
   answerStep,
+  takeUnspentScroll,
+  scrollViewport,
   stage,
+  hasVideos: () => videosMet.size > 0,
+  findNewcomers,
   resendNewcomers,
   idleMs,
   /** @param {string[]} names of what page time will no longer wait for */
   abandon(names) {
     abandonWork();
-    declareSlowPolls();
     for (const name of names) abandonedWork.add(name);
   },
   echo() {},

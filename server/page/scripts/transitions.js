@@ -8,7 +8,7 @@ const VIEW_TRANSITION = 'a view transition';
  */
 function drawUntilReady(transition) {
   const end = beginWork(VIEW_TRANSITION, true);
-  transition.ready.then(end, end);
+  transition.ready.then(() => nativeRequestFrame(end), end); // they start in the next frame
 }
 
 if (settings.virtual) {

@@ -5,18 +5,25 @@
 const videosMet = new Map();
 
 /**
- * readyState does not tell: a video that has preloaded only its metadata claims to have all its data.
+ * The time in seconds of the frame that a video holds, unless it has none or it is from another origin.
+ * @param {HTMLVideoElement} video
+ */
+function frameTimeOf(video) {
+  try {
+    const frame = new VideoFrame(video);
+    frame.close();
+    return frame.timestamp / 1e6;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * readyState alone does not tell: a video that has preloaded only its metadata claims to have all its data.
  * @param {HTMLVideoElement} video
  */
 function hasDecodedFrame(video) {
-  if (!video.videoWidth) return false;
-  try {
-    new VideoFrame(video).close();
-    return true;
-  } catch (error) {
-    const fromElsewhere = error instanceof DOMException && error.name === 'SecurityError';
-    return fromElsewhere && video.readyState >= video.HAVE_CURRENT_DATA && video.getVideoPlaybackQuality().totalVideoFrames > 0;
-  }
+  return video.readyState >= video.HAVE_CURRENT_DATA && !video.error && video.getVideoPlaybackQuality().totalVideoFrames > 0 || frameTimeOf(video) !== undefined;
 }
 
 /** @param {HTMLVideoElement} video */

@@ -12,6 +12,7 @@
  * @property {boolean} ourSeek the seek under way is ours, and the page must not hear of it
  * @property {number} updatedMs when it last sent timeupdate
  * @property {boolean} [onScreen] at the last picture
+ * @property {number} [earliestFrame] the time of the earliest frame that it has shown
  */
 
 /** @type {Map<HTMLMediaElement, Playhead>} */
@@ -109,21 +110,40 @@ function tickMedia(shows) {
 /** The videos that have come into view since the last picture. @type {HTMLMediaElement[]} */
 let newcomers = [];
 
-/** Whether any video has come into view. Its frames reach the compositor some time after it does. */
-function findNewcomers() {
+/**
+ * Whether any video has come into view. Its frames reach the compositor some time after it does.
+ * @param {Box} area of this frame's viewport, or beyond it, that pictures show
+ */
+function findNewcomers(area) {
   newcomers = [];
   for (const [media, head] of playheads) {
-    const { left, top, right, bottom } = media.getBoundingClientRect();
-    const onScreen = showsFrames(media) && isShown(media) && right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
+    const seen = showsFrames(media) && isShown(media) && media.checkVisibility({ opacityProperty: true }) && overlapOf(boxOf(media), area);
+    const unclipped = seen && clipByScrollers(media, seen, { moves: false, pastViewport: true });
+    const onScreen = !!unclipped && unclipped.width > 0 && unclipped.height > 0;
+    noteWrongFrame(media, head);
     if (onScreen && !head.onScreen) newcomers.push(media);
     head.onScreen = onScreen;
   }
   return newcomers.length > 0;
 }
 
+/**
+ * A seek in some files finds a keyframe that should show later. Only the first frame may be later than the playhead.
+ * @param {HTMLMediaElement} media
+ * @param {Playhead} head
+ */
+function noteWrongFrame(media, head) {
+  const frameSeconds = media instanceof HTMLVideoElement ? frameTimeOf(media) : undefined;
+  if (frameSeconds === undefined) return;
+  head.earliestFrame = Math.min(head.earliestFrame ?? Infinity, frameSeconds);
+  if (frameSeconds > Math.max(head.seconds + 2 * INTO_FRAME_S, head.earliestFrame)) {
+    tellUnplayable(media.currentSrc, 'shows some frames too early, as seeking in it is not exact; upload it, or copy it with ffmpeg -c copy');
+  }
+}
+
 /** @param {HTMLMediaElement} media */
 function showsFrames(media) {
-  if (!(media instanceof HTMLVideoElement) || !videosMet.get(media)?.decoded || media.readyState < media.HAVE_CURRENT_DATA) return false;
+  if (!(media instanceof HTMLVideoElement) || !videosMet.get(media)?.decoded || media.error) return false;
   return !media.poster || !media.paused || media.currentTime > 0;
 }
 
