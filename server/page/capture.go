@@ -82,8 +82,8 @@ func (p *Page) shoot(ctx context.Context, of layer) (_ *shot, err error) {
 	return c.last[of], nil
 }
 
-func (p *Page) allowPicture(pixels int) {
-	p.options.Host.Allow(pictureAllowance + time.Duration(float64(pixels)/1e6*float64(perMegapixelAllowance)))
+func (p *Page) allowPicture(size image.Point) {
+	p.options.Host.Allow(pictureAllowance + time.Duration(float64(size.X*size.Y)/1e6*float64(perMegapixelAllowance)))
 }
 
 // followNavigation finds the canvas again if the page has gone to another document by itself.

@@ -52,7 +52,7 @@ func (p *Page) shootTile(ctx context.Context, tile image.Rectangle) ([]byte, err
 	if err := p.showTile(ctx, tile); err != nil {
 		return nil, err
 	}
-	p.allowPicture(max(tile.Dx()*tile.Dy(), int(float64(p.view.Width*p.view.Height)*p.view.Scale*p.view.Scale)))
+	p.allowPicture(pixelsOf(p.shownArea(), p.view.Scale).Size())
 	return p.clock.shoot(ctx)
 }
 

@@ -165,8 +165,10 @@ func (p *Page) resize(ctx context.Context, size api.Size) error {
 		return err
 	}
 	p.view.Width, p.view.Height = size.Width, size.Height
-	resized := p.sizeViewport()
-	return resized.Err(ctx)
+	if err := p.sizeViewport().Err(ctx); err != nil {
+		return err
+	}
+	return p.clock.nudge(ctx) // a tile that is composited together with a new size lacks what is in pinned boxes
 }
 
 func (p *Page) goTo(ctx context.Context, address string) error {

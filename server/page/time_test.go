@@ -176,6 +176,7 @@ func TestAWholePageIsPicturedOnTheGrid(t *testing.T) {
 	s := site{html: square + `<p style="height: 300px"></p><style>html { overflow: visible }</style><script>s.animate({background: ["red", "blue"]}, 500)</script>`}
 	s.scene.View = api.View{Width: 40, Height: 40, FullPage: true}
 	o := s.open(t)
+	o.picture()
 	for ms := 10; ms <= 500; ms += 10 {
 		o.must(o.Seek(o.ctx, float64(ms)))
 		o.picture()

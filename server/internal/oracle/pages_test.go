@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"net/http"
@@ -29,7 +30,9 @@ func rows(count int) (text string) {
 
 // column is taller than the viewport, and holds a card that is not.
 func column() string {
-	return `<div id="column">` + rows(5) + `<div id="card">A card<p class="advert">advert</p></div>` + rows(4) + `</div>`
+	// Text that Chrome puts on a layer of its own loses its outermost pixels at scale 1.5, unless the layer holds more.
+	const bar = `<span style="display: inline-block; vertical-align: top; width: 100%; height: 20px; background: #579"></span>`
+	return `<div id="column">` + bar + rows(5) + `<div id="card">A card<p class="advert">advert</p></div>` + rows(4) + bar + `</div>`
 }
 
 func servePage(w http.ResponseWriter, r *http.Request) {
@@ -49,7 +52,7 @@ func servePage(w http.ResponseWriter, r *http.Request) {
 		"sticky": `<header style="position: sticky; top: 0; height: 40px; background: #d33">Sticky</header>`,
 		"fixed":  `<footer style="position: fixed; inset: auto 0 0; height: 40px; background: #3d3">Fixed</footer>`,
 	}[c.Get("pinned")]
-	_, _ = fmt.Fprint(w, start, pinned, `<div id="switch"></div><div style="width: 560px">`, rows(7), `</div>`, content, rows(7),
+	_, _ = fmt.Fprint(w, start, pinned, `<div id="switch"></div><div style="width: `, cmp.Or(c.Get("rows"), "560px"), `">`, rows(7), `</div>`, content, rows(7),
 		`<script>onclick = onkeydown = () => document.body.classList.add("on")</script>`)
 }
 
@@ -69,10 +72,10 @@ func (c combination) scene(origin string) api.Scene {
 	if c["hide"] == "yes" {
 		s.View.Hide = []string{".advert"}
 	}
-	onSwitch := &api.Target{X: new(200.0), Y: new(120.0)}
-	away := api.Step{Hover: &api.Target{X: new(2.0), Y: new(2.0)}} // or the switch's hover would end at a time of the browser's choosing
-	if c["scroll"] == "top" {
-		away.Hover = onSwitch
+	onSwitch := &api.Target{Selector: "#switch"}
+	away := api.Step{Hover: onSwitch}
+	if c["scroll"] != "top" { // or the switch's hover would end at a time of the browser's choosing
+		away.Hover = &api.Target{Selector: ".row"}
 	}
 	s.Steps = map[string][]api.Step{
 		"click": {{Click: onSwitch}, away}, "hover": {{Hover: onSwitch}, away}, "key": {{Press: "a"}}, "resize": {{Resize: &api.Size{Width: 440, Height: 260}}},

@@ -102,7 +102,11 @@ func TestEveryPairOfFeatures(t *testing.T) {
 			}
 			t.Run(strings.Join(c.choices(), ","), func(t *testing.T) {
 				ours := render(t, api.RenderRequest{Scene: c.scene(pages.URL)})
-				wantAlike(t, ours, oracle.screenshot(t, c.forPlaywright().scene(pages.URL), false), 0)
+				levels, plain := 0, c.forPlaywright()
+				if !maps.Equal(plain, c) {
+					levels = 1 // text on a scroller's or a frame's own layer is rounded once more
+				}
+				wantAlike(t, ours, oracle.screenshot(t, plain.scene(pages.URL), false), levels)
 			})
 		}
 	}
@@ -118,6 +122,10 @@ func (c combination) forPlaywright() combination {
 	// It shows an element cut off by its scrollers and under pinned boxes, so the element stands alone.
 	if c.showsElement() {
 		plain["frame"], plain["scroller"], plain["pinned"] = "none", "no", "none"
+	}
+	// It clips from the left edge of a right-to-left document that overflows, and not from the viewport's.
+	if c["direction"] == "rtl" && c["canvas"] != "page" {
+		plain["rows"] = "100%"
 	}
 	return plain
 }

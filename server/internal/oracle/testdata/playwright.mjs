@@ -12,8 +12,8 @@ const browser = await chromium.launch({ executablePath, args: [...COMPOSITORS[co
 async function doStep(page, step) {
   if (step.eval) return page.evaluate(step.eval);
   if (step.resize) return page.setViewportSize(step.resize);
-  if (step.click) return page.mouse.click(step.click.x, step.click.y);
-  if (step.hover) return page.mouse.move(step.hover.x, step.hover.y);
+  if (step.click) return page.click(step.click.selector);
+  if (step.hover) return page.locator(step.hover.selector).first().hover();
   if (step.press) return page.keyboard.press(step.press);
   throw new Error(`no such step: ${JSON.stringify(step)}`);
 }
