@@ -15,6 +15,7 @@ import (
 	"github.com/vernier/vernier/measure"
 	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/browser"
+	"github.com/vernier/vernier/server/picture"
 	"github.com/vernier/vernier/server/servertest"
 )
 
@@ -55,9 +56,9 @@ func startPlaywright(t *testing.T, compositor string) playwright {
 }
 
 // screenshot scrolls through a lazy page first.
-func (p playwright) screenshot(t *testing.T, scene api.Scene, lazy bool) []byte {
+func (p playwright) screenshot(t *testing.T, scene api.Scene, lazy bool) *image.NRGBA {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "playwright.png")
+	path := filepath.Join(t.TempDir(), "strip")
 	must(t, p.requests.Encode(struct {
 		URL   string     `json:"url"`
 		View  api.View   `json:"view"`
@@ -65,15 +66,22 @@ func (p playwright) screenshot(t *testing.T, scene api.Scene, lazy bool) []byte 
 		Lazy  bool       `json:"lazy"`
 		Path  string     `json:"path"`
 	}{scene.Source.URL, scene.View, scene.Steps, lazy, path}))
-	if !p.answers.Scan() || p.answers.Text() != "saved" {
+	var strips []string
+	if !p.answers.Scan() || json.Unmarshal(p.answers.Bytes(), &strips) != nil {
 		t.Fatalf("Playwright said %q", p.answers.Text())
 	}
-	png, err := os.ReadFile(path)
-	must(t, err)
-	return png
+	whole := new(image.NRGBA)
+	for _, file := range strips {
+		png, err := os.ReadFile(file)
+		must(t, err)
+		strip, err := media.DecodePNG(png)
+		must(t, err)
+		whole = &image.NRGBA{Pix: append(whole.Pix, strip.Pix...), Stride: strip.Stride, Rect: image.Rect(0, 0, strip.Rect.Dx(), whole.Rect.Dy()+strip.Rect.Dy())}
+	}
+	return whole
 }
 
-func render(t *testing.T, request api.RenderRequest) []byte {
+func render(t *testing.T, request api.RenderRequest) *image.NRGBA {
 	t.Helper()
 	stream, err := client.New(servertest.URL(t)).Render(t.Context(), request)
 	must(t, err)
@@ -83,30 +91,25 @@ func render(t *testing.T, request api.RenderRequest) []byte {
 	if len(stream.Notes) > 0 {
 		t.Logf("notes: %q", stream.Notes)
 	}
-	return png
+	decoded, err := media.DecodePNG(png)
+	must(t, err)
+	return decoded
 }
 
 // wantAlike allows each channel of each pixel to be some levels apart. It keeps both pictures where they are not.
-func wantAlike(t *testing.T, ours, theirs []byte, levels int) {
+func wantAlike(t *testing.T, ours, theirs *image.NRGBA, levels int) {
 	t.Helper()
-	var pictures [2]*image.NRGBA
-	for i, png := range [][]byte{ours, theirs} {
-		var err error
-		pictures[i], err = media.DecodePNG(png)
-		must(t, err)
-	}
-	if pictures[0].Rect != pictures[1].Rect {
-		t.Errorf("our picture is %v, and Playwright's %v", pictures[0].Rect.Size(), pictures[1].Rect.Size())
-	} else if difference := measure.Differ(pictures[0], pictures[1], levels); difference.Pixels > 0 {
+	if ours.Rect != theirs.Rect {
+		t.Errorf("our picture is %v, and Playwright's %v", ours.Rect.Size(), theirs.Rect.Size())
+	} else if difference := measure.Differ(ours, theirs, levels); difference.Pixels > 0 {
 		t.Errorf("%d pixels differ by up to %d levels, within %v", difference.Pixels, difference.MaxError, difference.Box)
 	} else {
-		t.Logf("%v alike within %d levels", pictures[0].Rect.Size(), difference.MaxError)
+		t.Logf("%v alike within %d levels", ours.Rect.Size(), difference.MaxError)
+		return
 	}
-	if t.Failed() {
-		kept, err := os.MkdirTemp("", "oracle-")
-		must(t, err)
-		must(t, os.WriteFile(filepath.Join(kept, "vernier.png"), ours, 0o644))
-		must(t, os.WriteFile(filepath.Join(kept, "playwright.png"), theirs, 0o644))
-		t.Logf("both are in %s", kept)
-	}
+	kept, err := os.MkdirTemp("", "oracle-")
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(kept, "vernier.png"), picture.PNG(ours), 0o644))
+	must(t, os.WriteFile(filepath.Join(kept, "playwright.png"), picture.PNG(theirs), 0o644))
+	t.Logf("both are in %s", kept)
 }

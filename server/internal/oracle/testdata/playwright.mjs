@@ -1,4 +1,5 @@
-// usage: playwright.mjs CHROMIUM COMPOSITOR. Each line of stdin asks for a screenshot, and each line of stdout says that it is saved.
+// usage: playwright.mjs CHROMIUM COMPOSITOR. Each line of stdin asks for a screenshot, and each line of stdout lists the files
+// that hold it, from the top down.
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 
@@ -30,20 +31,40 @@ async function scrollThrough(page) {
   });
 }
 
+// A whole page is laid out at 1×1 px for a moment, which it must not hear of or answer with transitions.
+const deafToResize = () => addEventListener('resize', event => innerWidth === self.lastWidth ? event.stopImmediatePropagation() : (self.lastWidth = innerWidth), true);
+const NO_TRANSITIONS = '*, ::before, ::after { transition: none !important }';
+
+// A picture repeats itself past this many pixels.
+const TALLEST = 8192;
+
+async function stripsOf(page, scale) {
+  const [width, height] = await page.evaluate(() => [document.scrollingElement.scrollWidth, document.scrollingElement.scrollHeight]);
+  const step = height * scale > TALLEST ? 2000 : height;
+  return Array.from({ length: Math.ceil(height / step) }, (_, i) => ({ x: 0, y: i * step, width, height: Math.min(step, height - i * step) }));
+}
+
 async function screenshot({ url, view, steps, lazy, path }) {
   const context = await browser.newContext({
     viewport: { width: view.width, height: view.height }, deviceScaleFactor: view.scale, locale: 'en-US', timezoneId: 'UTC',
   });
+  await context.addInitScript(`self.lastWidth = innerWidth; (${deafToResize})()`);
   const page = await context.newPage();
   await page.goto(url);
   for (const step of steps ?? []) await doStep(page, step);
   if (lazy) await scrollThrough(page);
-  const options = { path, omitBackground: view.background === 'transparent', style: view.hide && `${view.hide} { opacity: 0 !important }` };
-  await (view.selector ? page.locator(view.selector).screenshot(options) : page.screenshot({ ...options, fullPage: view.full_page }));
+  const style = NO_TRANSITIONS + (view.hide ? `${view.hide} { opacity: 0 !important }` : '');
+  const options = { omitBackground: view.background === 'transparent', style, fullPage: view.full_page };
+  const paths = [];
+  for (const clip of view.full_page ? await stripsOf(page, view.scale) : [undefined]) {
+    paths.push(`${path}${paths.length}.png`);
+    await (view.selector ? page.locator(view.selector) : page).screenshot({ ...options, clip, path: paths.at(-1) });
+  }
   await context.close();
+  return paths;
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  console.log(await screenshot(JSON.parse(line)).then(() => 'saved', error => String(error).split('\n')[0]));
+  console.log(await screenshot(JSON.parse(line)).then(JSON.stringify, error => String(error).split('\n')[0]));
 }
 await browser.close();
