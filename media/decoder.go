@@ -89,7 +89,7 @@ func (d *decoder) receive(frame *astiav.Frame) bool {
 			d.in.damaged("%s frame %d decodes only in part", d.context.MediaType(), d.frames)
 		}
 		if d.context.MediaType() == astiav.MediaTypeVideo && d.failure == nil {
-			if d.failure = d.in.limits.checkSize(frame.Width(), frame.Height()); d.failure == nil {
+			if d.failure = d.in.limits.checkSize(frame.Width(), frame.Height(), d.in.still()); d.failure == nil {
 				d.failure = d.in.limits.checkFrames(int64(d.frames))
 			}
 		}

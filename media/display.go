@@ -38,7 +38,7 @@ func newDisplay(in *input, first *astiav.Frame) (*display, error) {
 	if d.orientation.degrees%90 != 0 {
 		d.notes = append(d.notes, fmt.Sprintf("The file asks to be turned by %d°; it was turned to the nearest right angle.", d.orientation.degrees))
 	}
-	return d, in.limits.checkSize(d.size.X, d.size.Y)
+	return d, in.limits.checkSize(d.size.X, d.size.Y, in.still())
 }
 
 func hasAlpha(frame *astiav.Frame) bool {

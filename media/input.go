@@ -10,14 +10,14 @@ import (
 
 // Limits bound what is read from one file. A field of 0 sets no bound.
 type Limits struct {
-	MaxSide     int   // px, stored or as displayed
+	MaxSide     int   // px, stored or as displayed. A still may be taller, as the picture of a whole page is
 	MaxPixels   int   // in one frame
 	MaxFrames   int   // in one film
 	MemoryBytes int64 // for one worker process
 }
 
-func (l Limits) checkSize(width, height int) error {
-	if l.MaxSide > 0 && max(width, height) > l.MaxSide {
+func (l Limits) checkSize(width, height int, still bool) error {
+	if l.MaxSide > 0 && (width > l.MaxSide || (height > l.MaxSide && !still)) {
 		return faultf(ErrTooLarge, "the picture is %d×%d, and the limit is %d px a side; scale it down", width, height, l.MaxSide)
 	}
 	if l.MaxPixels > 0 && width*height > l.MaxPixels {
@@ -85,7 +85,7 @@ func (in *input) identify() error {
 	if in.container.header != nil {
 		// A header that Go cannot read is left to the decoder, which has the limit too.
 		if config, err := in.container.header(io.NewSectionReader(in.file, 0, stat.Size())); err == nil {
-			return in.limits.checkSize(config.Width, config.Height)
+			return in.limits.checkSize(config.Width, config.Height, true)
 		}
 	}
 	return nil
@@ -160,7 +160,7 @@ func (in *input) checkDeclared(stream *astiav.Stream) error {
 	if declared.MediaType() != astiav.MediaTypeVideo || isCoverArt(stream) {
 		return nil
 	}
-	if err := in.limits.checkSize(declared.Width(), declared.Height()); err != nil {
+	if err := in.limits.checkSize(declared.Width(), declared.Height(), in.still()); err != nil {
 		return err
 	}
 	return in.limits.checkFrames(stream.NbFrames())

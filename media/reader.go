@@ -42,7 +42,7 @@ func (w *Workers) Open(ctx context.Context, path string) (*Reader, error) {
 	}
 	answer, err := l.ask(request{Op: opOpen, Path: path})
 	if err == nil { // the size decides what this process allocates, so the worker's word is not enough
-		err = w.limits.checkSize(answer.Info.Width, answer.Info.Height)
+		err = w.limits.checkSize(answer.Info.Width, answer.Info.Height, answer.Info.Still)
 	}
 	if err != nil {
 		l.release()

@@ -81,20 +81,25 @@ func browsersUnder(dir string) (pids []int) {
 	return pids
 }
 
-// kill ends those processes of the browsers under dir that have this word in their command.
 func kill(t *testing.T, dir, word string) {
+	t.Helper()
+	signal(t, dir, word, syscall.SIGKILL)
+}
+
+// signal reaches those processes of the browsers under dir that have this word in their command.
+func signal(t *testing.T, dir, word string, which syscall.Signal) {
 	t.Helper()
 	groups, victims := browsersUnder(dir), 0
 	commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range commands {
 		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 		group, _ := syscall.Getpgid(pid)
-		if command, _ := os.ReadFile(path); slices.Contains(groups, group) && bytes.Contains(command, []byte(word)) && syscall.Kill(pid, syscall.SIGKILL) == nil {
+		if command, _ := os.ReadFile(path); slices.Contains(groups, group) && bytes.Contains(command, []byte(word)) && syscall.Kill(pid, which) == nil {
 			victims++
 		}
 	}
 	if victims == 0 {
-		t.Fatalf("no process has %s", word)
+		t.Errorf("no process has %s", word)
 	}
 }
 

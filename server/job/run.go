@@ -108,12 +108,20 @@ func (j *Job) try(ctx context.Context, timeoutMS int, work func(context.Context,
 	}
 }
 
-// whyCutShort is why ctx ended, since whatever else broke did so because of that. A page's own timeout says more.
+// whyCutShort is why ctx ended, since whatever else broke did so because of that. A page can say what it was waiting for.
 func whyCutShort(ctx context.Context, failure error) error {
-	if cause := context.Cause(ctx); !isTimeout(cause) || !isTimeout(failure) {
+	cause := context.Cause(ctx)
+	problem, _ := errors.AsType[*api.Problem](failure)
+	switch {
+	case !isTimeout(cause) || problem == nil:
 		return cause
+	case problem.Code == api.Timeout:
+		return failure
+	case problem.Code == api.StepFailed:
+		timeout, _ := errors.AsType[*api.Problem](cause)
+		return api.Problemf(api.Timeout, "%s. It was waiting in %s", timeout.Detail, problem.Detail)
 	}
-	return failure
+	return cause
 }
 
 func isTimeout(err error) bool {

@@ -113,6 +113,9 @@ func writeStill(ctx context.Context, c *camera, path string) error {
 	if err != nil {
 		return err
 	}
+	if err := scene.ValidateSides("the canvas", c.request.Format, picture.Rect.Dx(), picture.Rect.Dy()); err != nil {
+		return err
+	}
 	return writeFile(path, func(file *os.File) error {
 		return media.EncodeStill(file, picture, media.Format(c.request.Format), c.request.Quality)
 	})

@@ -101,8 +101,8 @@ func (p *Page) readDown(ctx context.Context, chain []element, fromMS int64) erro
 // pauseToRead lets the page finish its answer to a scroll. Animations are finished on the spot, so page time passes
 // only for scripts that wait on timers or frames, and for at most limitMS.
 func (p *Page) pauseToRead(ctx context.Context, limitMS int64) error {
-	// mostChained bounds animations that start each other as they end.
-	const mostChained = 5
+	// Animations that keep coming as each is finished are a script's, which follows the clock and needs that to move.
+	const mostChained, scriptedMS = 5, 100
 	// pause is what pauseToRead in scripts/reader.js answers.
 	type pause struct {
 		Finished bool  `json:"finished"`
@@ -117,6 +117,9 @@ func (p *Page) pauseToRead(ctx context.Context, limitMS int64) error {
 		var all pause
 		for _, one := range each {
 			all = pause{Finished: all.Finished || one.Finished, WaitMS: max(all.WaitMS, one.WaitMS)}
+		}
+		if all.Finished && chained == mostChained {
+			all.WaitMS = max(all.WaitMS, min(scriptedMS, untilMS-p.clock.nowMS()))
 		}
 		switch {
 		case all.WaitMS > 0:

@@ -55,6 +55,8 @@ var lazyPages = map[string]struct {
 		<script>new IntersectionObserver(([e]) => e.isIntersecting && t.classList.add("green"), {threshold: 1}).observe(t)</script>`},
 	"observer that hides again": {html: `<div id="t" class="box" style="transition: 1s"></div>
 		<script>new IntersectionObserver(([e]) => t.classList.toggle("green", e.isIntersecting)).observe(t)</script>`},
+	"observer that fades out its own way": {html: `<div id="t" class="box green" style="opacity: 0"></div>
+		<script>new IntersectionObserver(([e]) => t.style.cssText = e.isIntersecting ? "" : "opacity: 0; order: " + scrollY).observe(t)</script>`},
 	"scroll listener": {html: `<div id="t" class="box"></div><script>onscroll = () => t.classList.toggle("green", Math.abs(scrollY - 4950) < 200)</script>`},
 	"scroll-driven animation": {html: `<div class="box" style="animation: in linear both; animation-timeline: view(); animation-range: entry"></div>
 		<style>@keyframes in { to { background: #00a000 } }</style>`},
@@ -64,6 +66,10 @@ var lazyPages = map[string]struct {
 		<script>let timer; onscroll = () => { clearTimeout(timer); timer = setTimeout(() => Math.abs(scrollY - 4950) < 200 && t.classList.add("green"), 100) }</script>`},
 	"polled flag": {takesTime: true, html: `<div id="t" class="box"></div>
 		<script>let moved; onscroll = () => moved = true; setInterval(() => { if (moved && Math.abs(scrollY - 4950) < 200) t.classList.add("green"); moved = false }, 50)</script>`},
+	"animation that a script keeps on its clock": {takesTime: true, html: `<div id="t" class="box green" style="opacity: 0"></div>
+		<script>let from; const keep = () => { const done = performance.now() - from; if (done >= 500) return t.style.opacity = 1;
+			Object.assign(t.animate({opacity: [0, 1]}, 500), {currentTime: done, onfinish: keep}) };
+		new IntersectionObserver(([e]) => { if (e.isIntersecting && from === undefined) { from = performance.now(); keep() } }).observe(t)</script>`},
 	"tween by frames": {takesTime: true, html: `<div id="t" class="box green" style="opacity: 0"></div>
 		<script>let n = 0; const tween = () => { t.style.opacity = ++n / 30; n < 30 && requestAnimationFrame(tween) };
 		new IntersectionObserver(([e]) => e.isIntersecting && !n && tween()).observe(t)</script>`},

@@ -51,9 +51,15 @@ func ValidateFilm(prefix, format string, durationMS, fps float64, limits api.Ser
 	return nil
 }
 
+// longestSides are those of the formats that a whole page can outgrow, in px.
+var longestSides = map[string]int{"mp4": 16384, "webm": 65535, "mov": 65534, "gif": 65535, "jpeg": 65500}
+
 // ValidateSides refuses a size in pixels that a format cannot have. A side that is not known yet is 0.
 func ValidateSides(field, format string, width, height int) error {
 	for _, side := range []int{width, height} {
+		if longest := longestSides[format]; longest > 0 && side > longest {
+			return invalid("%s has a side of %d px, and %s holds %d at most; give size or a lower view.scale, or use png or apng", field, side, format, longest)
+		}
 		if format == "mp4" && side%2 != 0 {
 			return invalid("%s has a side of %d px, and MP4 needs even sides; make it %d, or use webm or mov", field, side, side+1)
 		}

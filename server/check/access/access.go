@@ -29,7 +29,7 @@ var counts = []string{names, keyboard, focus, pointer}
 var Check = check.New(check.Definition[api.AccessRequest]{
 	Name:        "access",
 	About:       "The page honours reduced motion, and its controls can be named, reached by keyboard and clicked.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Misled:      check.IntoPassing,
 	Proofs:      proofs,
 	Rules: []check.Rule{

@@ -26,7 +26,7 @@ const (
 var Check = check.New(check.Definition[api.BudgetRequest]{
 	Name:        "budget",
 	About:       "The page has few elements, gains none with use, and draws and answers quickly.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Proofs:      proofs,
 	Rules: []check.Rule{
 		{Name: elements, Unit: "count", Limit: check.AtMost(250), About: "How many elements the page has at rest."},

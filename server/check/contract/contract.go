@@ -21,7 +21,7 @@ var proofs embed.FS
 var Check = check.New(check.Definition[api.ContractRequest]{
 	Name:        "contract",
 	About:       "The scene is centred, in its size band and finished at rest.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Misled:      check.IntoPassing,
 	Rules:       rulesFor(""),
 	Proofs:      proofs,

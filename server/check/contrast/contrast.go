@@ -20,7 +20,7 @@ var proofs embed.FS
 var Check = check.New(check.Definition[api.ContrastRequest]{
 	Name:        "contrast",
 	About:       "Every text stands out from the pixels behind it.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Rules:       rulesFor(api.LevelAA),
 	View:        api.View{Width: 360, Height: 300, Scale: 2},
 	Proofs:      proofs,

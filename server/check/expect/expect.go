@@ -22,7 +22,7 @@ var proofs embed.FS
 var Check = check.New(check.Definition[api.ExpectRequest]{
 	Name:        "expect",
 	About:       "Measurements that you name are within your bounds.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Misled:      check.EitherWay,
 	Rules: []check.Rule{
 		{Name: "region", About: "A property of an area's colour."},

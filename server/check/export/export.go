@@ -21,7 +21,7 @@ var proofs embed.FS
 var Check = check.New(check.Definition[api.ExportRequest]{
 	Name:        "export",
 	About:       "The file shows what the screen shows.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Misled:      check.EitherWay,
 	Rules:       rules(stillBoxLimit),
 	Proofs:      proofs,

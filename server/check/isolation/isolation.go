@@ -19,7 +19,7 @@ var proofs embed.FS
 var Check = check.New(check.Definition[api.IsolationRequest]{
 	Name:        "isolation",
 	About:       "The page leans on no CSS from around it.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Misled:      check.EitherWay,
 	Rules:       rulesFor(&api.IsolationRequest{}),
 	View:        api.View{Width: 400, Height: 400},

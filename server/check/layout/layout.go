@@ -20,7 +20,7 @@ var proofs embed.FS
 var Check = check.New(check.Definition[api.LayoutRequest]{
 	Name:        "layout",
 	About:       "Text and ink stay where they belong.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Misled:      check.IntoPassing,
 	Rules:       rulesFor(0),
 	Proofs:      proofs,

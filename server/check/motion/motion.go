@@ -30,7 +30,7 @@ var filmed = []string{flicker, pop, seam}
 var Check = check.New(check.Definition[api.MotionRequest]{
 	Name:        "motion",
 	About:       "Filmed as a strip, the scene has no flicker, pop, seam or dead control. What it finds is for a person to rule on.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Misled:      check.EitherWay,
 	Proofs:      proofs,
 	Rules: []check.Rule{

@@ -29,7 +29,7 @@ const (
 var Check = check.New(check.Definition[api.ScrollRequest]{
 	Name:        "scroll",
 	About:       "A long page loads quickly, scrolls to its end and back smoothly, stays in place and lets go of what it has passed.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Proofs:      proofs,
 	Rules: []check.Rule{
 		{Name: load, Unit: "ms", Limit: check.AtMost(1500), About: "The time from the start of navigation to the end of the load event."},

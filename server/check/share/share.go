@@ -20,7 +20,7 @@ var proofs embed.FS
 var Check = check.New(check.Definition[api.ShareRequest]{
 	Name:        "share",
 	About:       "A link to the page gets a whole and current preview.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Rules:       rulesFor(&api.ShareRequest{}),
 	Proofs:      proofs,
 	Validate:    validate,

@@ -20,7 +20,7 @@ const defaultAtMS = 3000.0
 var Check = check.New(check.Definition[api.SmokeRequest]{
 	Name:        "smoke",
 	About:       "The page loads, draws, stays in place and throws nothing.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Rules: []check.Rule{
 		{Name: "status", Limit: check.AtMost(399), About: "The HTTP status of the main document."},
 		{Name: "errors", Unit: "count", Limit: check.AtMost(0), About: "Different uncaught exceptions and rejections."},

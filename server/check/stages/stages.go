@@ -21,7 +21,7 @@ var proofs embed.FS
 var Check = check.New(check.Definition[api.StagesRequest]{
 	Name:        "stages",
 	About:       "The scene is the same in every place that shows it.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Misled:      check.EitherWay,
 	Rules:       rulesFor(""),
 	Proofs:      proofs,

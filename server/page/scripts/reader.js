@@ -57,6 +57,7 @@ let reading;
 const hearScroll = () => { heardOfStop ||= hearsViewportScroll(); };
 
 function beginReading() {
+  noteWhatIsInvisible();
   const roots = allRoots();
   const changes = new MutationObserver(records => {
     if (reading) reading.changedMs = pageTime();

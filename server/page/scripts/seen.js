@@ -5,6 +5,7 @@
  * @property {Map<string, string | null>} before the attributes that changed while we scrolled, as they were at first
  * @property {Map<string, string | null>} seen the same, when the element was nearest the middle of the screen
  * @property {number} distance from that middle, in px
+ * @property {boolean} [revealed] it was invisible at first, and visible then
  */
 
 /** @type {Map<Element, Sighting>} */
@@ -15,6 +16,16 @@ const drivenSightings = new Map();
 
 /** @param {(Document | ShadowRoot)[]} roots */
 const scrollDrivenAnimations = roots => roots.flatMap(root => root.getAnimations()).filter(({ timeline }) => timeline && !(timeline instanceof DocumentTimeline));
+
+/** @param {Element} element */
+const isInvisible = element => !element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+
+/** @type {WeakSet<Element>} */
+let invisibleAtFirst = new WeakSet();
+
+function noteWhatIsInvisible() {
+  invisibleAtFirst = new WeakSet([...allElements()].filter(element => element.checkVisibility() && isInvisible(element)));
+}
 
 /** @param {MutationRecord} record */
 function noteAttributeChange({ target, attributeName, attributeNamespace, oldValue }) {
@@ -39,7 +50,8 @@ function rememberWhatShows() {
   for (const [element, sighting] of sightings) {
     const distance = distanceFromMiddle(element);
     if (distance === Infinity || distance > sighting.distance) continue;
-    Object.assign(sighting, { distance, seen: new Map([...sighting.before.keys()].map(name => [name, element.getAttribute(name)])) });
+    const seen = new Map([...sighting.before.keys()].map(name => [name, element.getAttribute(name)]));
+    Object.assign(sighting, { distance, seen, revealed: invisibleAtFirst.has(element) && !isInvisible(element) });
   }
   for (const animation of scrollDrivenAnimations(allRoots())) {
     const { effect } = animation;
@@ -88,11 +100,13 @@ function paintSkipped(within) {
 function showAsSeen() {
   const roots = allRoots();
   const running = new Set(runningAnimations(roots));
-  for (const [element, { before, seen }] of sightings) {
+  for (const [element, { before, seen, revealed }] of sightings) {
     if (showsNow(element)) continue;
+    const hiddenAgain = revealed && isInvisible(element);
     for (const [name, value] of seen) {
       const now = element.getAttribute(name);
-      if (now === value || (now ?? '') !== (before.get(name) ?? '')) continue;
+      const undone = hiddenAgain || (now ?? '') === (before.get(name) ?? '');
+      if (now === value || !undone) continue;
       if (value === null) element.removeAttribute(name);
       else element.setAttribute(name, value);
     }

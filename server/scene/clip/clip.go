@@ -56,7 +56,11 @@ func Open(ctx context.Context, workers *media.Workers, path string, view api.Vie
 	info := reader.Info()
 	canvas := canvasOf(info, view)
 	width, height := max(1, math.Round(canvas.Width*canvas.Scale)), max(1, math.Round(canvas.Height*canvas.Scale))
-	if err := scene.ValidateSize("view (width and height)", width, height, host.Limits()); err != nil {
+	limits := host.Limits()
+	if info.Still { // it may be as tall as the picture of a whole page
+		limits.SidePx = max(limits.SidePx, info.Height)
+	}
+	if err := scene.ValidateSize("view (width and height)", width, height, limits); err != nil {
 		reader.Close()
 		return nil, err
 	}
