@@ -30,7 +30,7 @@ var rules = []check.Rule{
 var Check = check.New(check.Definition[api.SEORequest]{
 	Name:        "seo",
 	About:       "Every page of the site can be found, and says what it is.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Rules:       rules,
 	Proofs:      proofs,
 	Validate:    func(request *api.SEORequest, _ api.ServiceLimits) error { return site.Validate(request.Crawling) },
