@@ -50,7 +50,8 @@ const (
 	// gridUS is the step to which Chrome rounds frame times. Between steps it rounds at random.
 	gridUS = 100
 	// beforeZeroUS is room for the frames of page time 0, which are stamped before it and a µs apart.
-	beforeZeroUS = 20_000
+	// A document in a new process counts it into its animations, so it stays at a ms.
+	beforeZeroUS = 1000
 	// starvationTasks lets time move past a page that keeps posting tasks to itself.
 	starvationTasks = 100
 )
