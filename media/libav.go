@@ -23,7 +23,10 @@ static int take_demuxer_errors(void) { return atomic_exchange(&demuxer_errors, 0
 import "C"
 
 import (
+	"fmt"
 	"math"
+	"reflect"
+	"strings"
 	"unsafe"
 
 	"github.com/asticode/go-astiav"
@@ -43,7 +46,20 @@ func takeDemuxerErrors() int { return int(C.take_demuxer_errors()) }
 
 func rawFrame(f *astiav.Frame) *C.AVFrame { return (*C.AVFrame)(f.UnsafePointer()) }
 
-// These wrappers are each a struct of one C pointer.
+// checkWrapper proves that one of go-astiav's types is a struct that begins with a pointer to a C type, as the casts
+// below take it to be. Its field is private, so the compiler would not notice an upgrade that moved it.
+func checkWrapper[Wrapper any](cType string) {
+	wrapper := reflect.TypeFor[Wrapper]()
+	if first := wrapper.Field(0).Type; first.Kind() != reflect.Pointer || !strings.HasSuffix(first.Elem().Name(), cType) {
+		panic(fmt.Sprintf("media: %v no longer begins with a pointer to %s; mend the casts in libav.go for this go-astiav", wrapper, cType))
+	}
+}
+
+func init() {
+	checkWrapper[astiav.Packet]("AVPacket")
+	checkWrapper[astiav.FormatContext]("AVFormatContext")
+}
+
 func rawPacket(p *astiav.Packet) *C.AVPacket { return *(**C.AVPacket)(unsafe.Pointer(p)) }
 func rawFormat(f *astiav.FormatContext) *C.AVFormatContext {
 	return *(**C.AVFormatContext)(unsafe.Pointer(f))

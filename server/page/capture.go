@@ -24,12 +24,12 @@ const (
 
 // camera remembers what the page is set to show, and its last shot of each layer.
 type camera struct {
-	backdropOff bool
-	background  *color.NRGBA
-	tile        image.Rectangle // what frames show of the document; empty for the viewport
-	commits     int             // the watch's count when the backdrop was last set
-	last        [layerCount]*shot
-	current     [layerCount]bool
+	backdropOff   bool
+	background    *color.NRGBA
+	tile          image.Rectangle // what frames show of the document; empty for the viewport
+	mainDocuments int             // the watch's count when the backdrop was last set
+	last          [layerCount]*shot
+	current       [layerCount]bool
 }
 
 // forget is called when the page may have changed.
@@ -88,9 +88,9 @@ func (p *Page) allowPicture(size image.Point) {
 
 // followNavigation finds the canvas again if the page has gone to another document by itself.
 func (p *Page) followNavigation(ctx context.Context) error {
-	commits := read(p.watch, func() int { return p.watch.commits })
-	if commits != p.camera.commits {
-		p.camera.commits, p.camera.backdropOff, p.canvas.found = commits, false, false
+	mainDocuments := p.watch.snapshot().mainDocuments
+	if mainDocuments != p.camera.mainDocuments {
+		p.camera.mainDocuments, p.camera.backdropOff, p.canvas.found = mainDocuments, false, false
 		if err := p.checkStatus(); err != nil {
 			return err
 		}

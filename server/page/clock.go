@@ -77,7 +77,7 @@ func (p *Page) navigate(ctx context.Context, url string) (err error) {
 	if err != nil {
 		return err
 	}
-	if problem := p.options.Host.Unreached(read(p.watch, func() string { return p.watch.journal.address })); problem != nil {
+	if problem := p.options.Host.Unreached(p.watch.mainResponse().address); problem != nil {
 		return problem
 	}
 	switch {
@@ -109,7 +109,7 @@ func (p *Page) navigationTicks(ctx context.Context) (float64, error) {
 }
 
 func (p *Page) loadFailure(url, cause string) error {
-	if problem := p.options.Host.Unreached(read(p.watch, func() string { return p.watch.journal.asked })); problem != nil {
+	if problem := p.options.Host.Unreached(p.watch.mainResponse().asked); problem != nil {
 		return problem
 	}
 	if problem := p.options.Host.Unreached(url); problem != nil {
@@ -120,7 +120,7 @@ func (p *Page) loadFailure(url, cause string) error {
 
 // checkStatus refuses an error page, wherever the page has gone: judging one would be judging the wrong thing.
 func (p *Page) checkStatus() error {
-	j := read(p.watch, func() journal { return p.watch.journal })
+	j := p.watch.mainResponse()
 	switch {
 	case j.status >= 400 && p.options.Host.Unreached(j.address) != nil:
 		return p.options.Host.Unreached(j.address)

@@ -75,7 +75,7 @@ func (p *Page) contentOf(ctx context.Context, owner element) (inner document, is
 
 // ownerOf gives the frame element that holds a document.
 func (p *Page) ownerOf(ctx context.Context, inner document) (element, error) {
-	parent, _ := p.watch.documentOf(read(p.watch, func() cdp.FrameID { return p.watch.parents[inner.frame] }))
+	parent := p.watch.parentOf(inner)
 	owner, err := browser.Call(ctx, p.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: inner.frame})
 	if err != nil {
 		return element{}, err
@@ -168,7 +168,7 @@ var describeTree = cdp.Command[dom.DescribeNodeParams, struct {
 // adoptClosedShadowRoots shows our scripts the closed roots that the HTML parser made, which no script can reach.
 // Only loading makes those, so it looks again only after something has loaded.
 func (p *Page) adoptClosedShadowRoots(ctx context.Context) error {
-	loads := read(p.watch, func() int { return p.watch.loads })
+	loads := p.watch.snapshot().loads
 	if loads == p.seenShadowsAt {
 		return nil
 	}

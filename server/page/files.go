@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto"
@@ -35,58 +36,62 @@ func (p *Page) namedCopy(name string) (string, error) {
 	return named, os.Link(stored, named)
 }
 
-// downloads are the files that a page saves. Its watch's lock guards them.
-type downloads struct {
-	dir   string
-	begun []cdpbrowser.EventDownloadWillBegin
-	ended map[string]cdpbrowser.DownloadProgressState // by GUID
+// download is a file that a page has begun to save.
+type download struct {
+	guid, name string
+	state      cdpbrowser.DownloadProgressState
 }
 
-func (d *downloads) listener(w *watch) browser.Listener {
-	d.ended = map[string]cdpbrowser.DownloadProgressState{}
+// downloads are in the order in which they began.
+type downloads []download
+
+// hearDownloads listens to the browser itself, which reports them for the page.
+func (w *watch) hearDownloads(in cdp.BrowserContextID) browser.Listener {
 	limit := float64(w.page.options.Host.Limits().BodyBytes)
-	cancel := cdpbrowser.CancelDownloadParams{BrowserContextID: w.page.tab.Context}
 	return func(method cdproto.MethodType, params jsonv2.Value) {
-		w.update(func() {
-			switch method {
-			case cdproto.EventBrowserDownloadWillBegin:
-				d.begun = append(d.begun, event[cdpbrowser.EventDownloadWillBegin](params))
-			case cdproto.EventBrowserDownloadProgress:
-				progress := event[cdpbrowser.EventDownloadProgress](params)
-				if progress.State != cdpbrowser.DownloadProgressStateInProgress {
-					d.ended[progress.GUID] = progress.State
-				} else if cancel.GUID = progress.GUID; progress.ReceivedBytes > limit {
-					go browser.Send(w.page.browser.Session, cdpbrowser.CancelDownload, cancel)
-				}
+		defer w.lockToChange()()
+		switch method {
+		case cdproto.EventBrowserDownloadWillBegin:
+			begun := event[cdpbrowser.EventDownloadWillBegin](params)
+			w.downloads = append(w.downloads, download{guid: begun.GUID, name: begun.SuggestedFilename})
+		case cdproto.EventBrowserDownloadProgress:
+			progress := event[cdpbrowser.EventDownloadProgress](params)
+			if at := slices.IndexFunc(w.downloads, func(d download) bool { return d.guid == progress.GUID }); at >= 0 {
+				w.downloads[at].state = progress.State
 			}
-		})
+			if progress.State == cdpbrowser.DownloadProgressStateInProgress && progress.ReceivedBytes > limit {
+				go browser.Send(w.page.browser.Session, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: progress.GUID, BrowserContextID: in})
+			}
+		}
 	}
+}
+
+func (w *watch) copyDownloads() downloads {
+	defer w.lock()()
+	return slices.Clone(w.downloads)
 }
 
 // Download waits for the last file that the page saved, passing page time until it saves one.
 func (p *Page) Download(ctx context.Context) (scene.Download, error) {
 	return guard(ctx, p, func(ctx context.Context) (scene.Download, error) {
-		w, saves := p.watch, &p.saves
-		begun := func() (bool, error) { return read(w, func() bool { return len(saves.begun) > 0 }), nil }
+		w := p.watch
 		// The browser announces a download a moment after the page asks for it, by the real clock.
-		for until := time.Now().Add(250 * time.Millisecond); time.Now().Before(until); {
-			if yes, _ := begun(); yes {
-				break
-			}
+		for until := time.Now().Add(250 * time.Millisecond); time.Now().Before(until) && len(w.copyDownloads()) == 0; {
 			if err := w.sleep(ctx, time.Until(until)); err != nil {
 				return scene.Download{}, err
 			}
 		}
-		if err := p.passUntil(ctx, "the page saved no file", begun); err != nil {
+		if err := p.passUntil(ctx, "the page saved no file", func() (bool, error) { return len(w.copyDownloads()) > 0, nil }); err != nil {
 			return scene.Download{}, err
 		}
-		last := read(w, func() cdpbrowser.EventDownloadWillBegin { return saves.begun[len(saves.begun)-1] })
+		last := len(w.copyDownloads()) - 1
 		for {
-			switch read(w, func() cdpbrowser.DownloadProgressState { return saves.ended[last.GUID] }) {
+			switch saved := w.copyDownloads()[last]; saved.state {
 			case cdpbrowser.DownloadProgressStateCompleted:
-				return p.keep(last)
+				return p.keep(saved)
 			case cdpbrowser.DownloadProgressStateCanceled:
-				return scene.Download{}, api.Problemf(api.StepFailed, "the download of %s failed, or passed the limit of %d bytes", last.SuggestedFilename, p.options.Host.Limits().BodyBytes)
+				limit := p.options.Host.Limits().BodyBytes
+				return scene.Download{}, api.Problemf(api.StepFailed, "the download of %s failed, or passed the limit of %d bytes", saved.name, limit)
 			}
 			if err := w.sleep(ctx, time.Second); err != nil {
 				return scene.Download{}, err
@@ -96,9 +101,9 @@ func (p *Page) Download(ctx context.Context) (scene.Download, error) {
 }
 
 // keep takes a download out of the browser's folder, which is emptied when the page closes.
-func (p *Page) keep(saved cdpbrowser.EventDownloadWillBegin) (scene.Download, error) {
+func (p *Page) keep(saved download) (scene.Download, error) {
 	kept := p.options.Host.Scratch("")
-	return scene.Download{Name: saved.SuggestedFilename, Path: kept}, os.Link(filepath.Join(p.saves.dir, saved.GUID), kept)
+	return scene.Download{Name: saved.name, Path: kept}, os.Link(filepath.Join(p.downloadDir, saved.guid), kept)
 }
 
 var readStream = cdp.Command[cdpio.ReadParams, struct {

@@ -10,7 +10,7 @@ import (
 // NoteFlaws notes what makes the page's pictures other than its author meant: exceptions, and characters that no font has.
 func (p *Page) NoteFlaws(ctx context.Context) error {
 	return p.guarded(ctx, func(ctx context.Context) error {
-		for _, note := range exceptionNotes(read(p.watch, func() []pageError { return slices.Clone(p.watch.journal.errors) })) {
+		for _, note := range exceptionNotes(p.watch.copyJournal().errors) {
 			p.options.Host.Note(note)
 		}
 		missing, err := askCanvas[[]rune](ctx, p, "missingCodePoints")

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// maxSlots is how many steps of the grid one instant may use, to stay within its ms.
-const maxSlots = 9
+// maxGridSteps is how many steps of the grid one instant may use, to stay within its ms.
+const maxGridSteps = 9
 
 // draw draws a frame of the present instant. Frame times must rise, so each planned frame after the first is one
 // step of Chrome's grid later. A frame whose need depends on the machine's speed is 1 µs later, which the grid hides.
@@ -15,9 +15,9 @@ const maxSlots = 9
 func (c *virtualClock) draw(ctx context.Context, kind frameKind, planned bool) ([]byte, error) {
 	c.lastFrame += c.page.screen.extraFrames.Swap(0)
 	us := c.lastFrame + 1
-	if c.pageMS > 0 && (planned || c.frames == 0) && c.slots < maxSlots {
-		us = max(us, c.pageMS*1000+int64(c.slots)*gridUS)
-		c.slots++
+	if c.pageMS > 0 && (planned || c.frames == 0) && c.gridSteps < maxGridSteps {
+		us = max(us, c.pageMS*1000+int64(c.gridSteps)*gridUS)
+		c.gridSteps++
 	}
 	c.frames++
 	c.lastFrame = us
@@ -54,10 +54,10 @@ func (c *virtualClock) nudge(ctx context.Context) error {
 // shoot first asks the compositor whether a page that has been standing still has changed, which is far cheaper than
 // a picture. Videos and workers' canvases reach it by ways of their own, so its word is not taken for them.
 func (c *virtualClock) shoot(ctx context.Context) ([]byte, error) {
-	if err := c.stage(ctx); err != nil {
+	if err := c.prepareForPicture(ctx); err != nil {
 		return nil, err
 	}
-	mayRest := !c.needsStage && !c.page.options.EveryTick
+	mayRest := !c.needsPreparing && !c.page.options.EveryTick
 	asks := c.still && mayRest
 	if asks {
 		if _, err := c.draw(ctx, seen, true); err != nil {

@@ -27,16 +27,21 @@ const (
 
 // journal is what went wrong in a page, and what we could not hold.
 type journal struct {
-	status         int    // of the main document
-	address        string // of the main document
-	asked          string // the last address asked for as the main document, redirects included
-	unreachable    string // the address that the browser's error page stands in for
+	mainResponse
 	errors         []pageError
 	consoleErrors  []string
 	failedRequests []api.FailedRequest
 	dialogs        []string
 	uncontrolled   []string
 	overflowed     bool
+}
+
+// mainResponse is how the request for the main document went.
+type mainResponse struct {
+	status      int
+	address     string
+	asked       string // the last address asked for, redirects included
+	unreachable string // the address that the browser's error page stands in for
 }
 
 // pageError can be taken back: a rejection may find its handler later.
@@ -172,7 +177,7 @@ func (p *Page) Facts(ctx context.Context) (api.PageFacts, error) {
 			facts.Elements += frame.Elements
 		}
 		facts.Uncontrolled = p.Uncontrolled()
-		p.watch.update(func() { p.copyJournal(&facts) })
+		p.addJournal(&facts)
 		return facts, err
 	})
 }
@@ -181,21 +186,21 @@ func (p *Page) Facts(ctx context.Context) (api.PageFacts, error) {
 func (p *Page) Uncontrolled() []string {
 	names := []string{}
 	if p.settings.Virtual {
-		p.watch.update(func() { names = append(names, p.watch.journal.uncontrolled...) })
+		names = append(names, p.watch.copyJournal().uncontrolled...)
 	}
 	slices.Sort(names)
 	return names
 }
 
-func (p *Page) copyJournal(facts *api.PageFacts) {
-	j := &p.watch.journal
+func (p *Page) addJournal(facts *api.PageFacts) {
+	j := p.watch.copyJournal()
 	facts.Status = j.status
 	facts.Errors = []string{}
 	for _, e := range j.errors {
 		facts.Errors = append(facts.Errors, e.text)
 	}
 	facts.ConsoleErrors = append([]string{}, j.consoleErrors...)
-	facts.FailedRequests = p.watch.failedRequests()
+	facts.FailedRequests = j.failedRequests
 	facts.Dialogs = append([]string{}, j.dialogs...)
 	if j.overflowed {
 		p.options.Host.Note(fmt.Sprintf("the page's errors, failed requests and dialogs are listed up to %d of each", maxEntries))

@@ -37,15 +37,13 @@ func (p *Page) Memory(ctx context.Context) (scene.Memory, error) {
 }
 
 // svgImages counts the images that Chrome counts as documents.
-func (p *Page) svgImages() int {
-	return read(p.watch, func() (count int) {
-		for _, mediaType := range p.watch.requests.images {
-			if mediaType == "image/svg+xml" {
-				count++
-			}
+func (p *Page) svgImages() (count int) {
+	for _, mediaType := range p.watch.imageTypes() {
+		if mediaType == "image/svg+xml" {
+			count++
 		}
-		return count
-	})
+	}
+	return count
 }
 
 // playbackRate is Animation.setPlaybackRate with a rate that is sent even when 0.

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"encoding/base64"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -143,7 +142,7 @@ var responseBody = cdp.Command[network.GetResponseBodyParams, struct {
 // showsAnimatedImage reports whether any image that the page loaded moves, or cannot be shown not to.
 func (p *Page) showsAnimatedImage(ctx context.Context) (bool, error) {
 	const mostRead = 200
-	images := read(p.watch, func() map[network.RequestID]string { return maps.Clone(p.watch.requests.images) })
+	images := p.watch.imageTypes()
 	for id, mediaType := range images {
 		marks := animationMarks[mediaType]
 		moves, known := p.animatedImages[string(id)]

@@ -133,8 +133,7 @@ func (p *Page) drag(ctx context.Context, drag api.Drag) error {
 		if err := p.mouse(ctx, move); err != nil {
 			return err
 		}
-		var data *input.DragData
-		if p.watch.update(func() { data, p.watch.dragged = p.watch.dragged, nil }); data != nil {
+		if data := p.watch.takeDrag(); data != nil {
 			return p.drop(ctx, data, to)
 		}
 	}

@@ -1,7 +1,7 @@
-// Package page is one open page: its loading, its clock, its steps, its pictures and its facts.
 package page
 
 import (
+	"cmp"
 	"time"
 
 	"go.uber.org/zap"
@@ -26,10 +26,27 @@ type Options struct {
 	AnyStatus bool
 	// EveryTick draws every tick and takes every picture, also those that could be skipped. The pixels are the same.
 	EveryTick bool
+	// Patience may leave any of its fields at 0, for the default.
+	Patience Patience
 	// Host may be nil for a page that loads and saves nothing.
 	Host Host
 	// Log, if set, gets the page's phases and what its time waits for, at the debug level. ProtocolLog gets its DevTools messages.
 	Log, ProtocolLog *zap.Logger
+}
+
+// Patience is how long, in real time, page time waits for something before it goes on without.
+type Patience struct {
+	// Silence is for a request or other work that gives no sign of life.
+	Silence time.Duration
+	// Request is for a request whose data trickles in.
+	Request time.Duration
+	// Instant is for one instant of page time that keeps finding new work.
+	Instant time.Duration
+}
+
+func (p Patience) orDefaults() Patience {
+	// A slow API needs 5 s.
+	return Patience{Silence: cmp.Or(p.Silence, 5*time.Second), Request: cmp.Or(p.Request, 10*time.Second), Instant: cmp.Or(p.Instant, 12*time.Second)}
 }
 
 // Host is the job that a page belongs to. Its methods are called from several goroutines, and must not block.

@@ -33,9 +33,9 @@ type Page struct {
 	canvas   canvas
 	camera   camera
 	scrolled scrolledThrough
-	saves    downloads
 
-	seenShadowsAt  int             // the watch's loads when closed shadow roots were last looked for
+	downloadDir    string
+	seenShadowsAt  int             // the count of loads when closed shadow roots were last looked for
 	animatedImages map[string]bool // by request id, for those that have been read
 }
 
@@ -46,6 +46,7 @@ func Open(ctx context.Context, b *browser.Browser, options Options) (*Page, erro
 	if options.Host == nil {
 		options.Host = noHost{}
 	}
+	options.Patience = options.Patience.orDefaults()
 	p := &Page{browser: b, tab: options.Tab, options: options, view: options.Scene.View, animatedImages: map[string]bool{}}
 	p.story = story{log: cmp.Or(options.Log, zap.NewNop()), movedAt: time.Now()}
 	b.LogTraffic(options.ProtocolLog)

@@ -14,13 +14,13 @@ import (
 	"github.com/vernier/vernier/server/scene"
 )
 
-// proofPage moves a 10 px square by 40 px a second.
-const proofPage = `<body style="margin:0"><style>@keyframes m { to { translate: 40px } }</style>
+// slidingSquare moves a 10 px square by 40 px a second.
+const slidingSquare = `<body style="margin:0"><style>@keyframes m { to { translate: 40px } }</style>
 <div style="width:10px;height:10px;background:red;animation:m 1s linear"></div>`
 
 // Prove shows that a browser can hold a page at an instant and draw it there.
 func Prove(ctx context.Context, b *browser.Browser) error {
-	ink, err := inkOfProof(ctx, b)
+	ink, err := inkOfSlidingSquare(ctx, b)
 	if want := image.Rect(20, 0, 30, 10); err == nil && ink != want {
 		err = fmt.Errorf("a square that should be at %v was drawn at %v", want, ink)
 	}
@@ -30,10 +30,10 @@ func Prove(ctx context.Context, b *browser.Browser) error {
 	return nil
 }
 
-func inkOfProof(ctx context.Context, b *browser.Browser) (image.Rectangle, error) {
+func inkOfSlidingSquare(ctx context.Context, b *browser.Browser) (image.Rectangle, error) {
 	p, err := Open(ctx, b, Options{
 		Scene: api.Scene{View: scene.Inherit(api.View{Width: 64, Height: 64}, scene.PageDefaults)},
-		URL:   "data:text/html," + url.PathEscape(proofPage),
+		URL:   "data:text/html," + url.PathEscape(slidingSquare),
 	})
 	if err != nil {
 		return image.Rectangle{}, err

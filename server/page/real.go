@@ -82,10 +82,10 @@ func (c *realClock) show(ctx context.Context) error {
 		}
 		now := combined(each)
 		c.page.tellWaiting(now.Waiting)
-		awaited := w.awaitsNetwork()
-		if read(w, func() bool { return !w.parsed || (w.loading[w.mainFrame] && (awaited || !w.requests.anyAbandoned())) }) {
+		load := w.review()
+		if !load.parsed || (load.mainLoading && (load.awaitsRequest || !load.abandonedRequest)) {
 			quietBy = time.Now().Add(quietPatience)
-		} else if (!awaited && !slices.Contains(now.Waiting, mediaWork)) || time.Now().After(quietBy) {
+		} else if (!load.awaitsRequest && !slices.Contains(now.Waiting, mediaWork)) || time.Now().After(quietBy) {
 			return nil
 		}
 		if err := w.sleep(ctx, 50*time.Millisecond); err != nil {
@@ -100,11 +100,11 @@ func (c *realClock) ensureShown(context.Context) error { return nil }
 // first frame is composited, which can be well after its load event.
 func (c *realClock) readyForInput(ctx context.Context) error {
 	w := c.page.watch
-	commits := read(w, func() int { return w.commits })
-	if commits == c.composited {
+	mainDocuments := w.snapshot().mainDocuments
+	if mainDocuments == c.composited {
 		return nil
 	}
-	c.composited = commits
+	c.composited = mainDocuments
 	_, err := c.drawPicture(ctx)
 	return err
 }
@@ -115,7 +115,7 @@ func (c *realClock) nudge(ctx context.Context) error {
 }
 
 func (c *realClock) shoot(ctx context.Context) ([]byte, error) {
-	if _, err := callEverywhere[bool](ctx, c.page, "stage"); err != nil {
+	if _, err := callEverywhere[bool](ctx, c.page, "prepareForPicture"); err != nil {
 		return nil, err
 	}
 	return c.drawPicture(ctx)

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,14 +17,9 @@ import (
 	"github.com/vernier/vernier/server/browser"
 )
 
-// How long page time waits, in real time, for one request.
-const (
-	silencePatience = 5 * time.Second  // with nothing arriving; a slow API needs this much
-	requestPatience = 10 * time.Second // with data trickling in
-)
-
 type request struct {
 	url      string
+	likeness string // see likenessOf
 	kind     network.ResourceType
 	frame    cdp.FrameID
 	loader   cdp.LoaderID
@@ -69,17 +63,17 @@ func withoutQuery(url string) string {
 // cursorSegment is a part of a path, or a whole one, with a digit in it.
 var cursorSegment = regexp.MustCompile(`/[^/]*[0-9][^/]*`)
 
-// likeness is what a request has in common with the next round of the same poll, whose cursor is in its query or its path.
-func (r *request) likeness() string {
-	address, err := url.Parse(withoutQuery(r.url))
-	if err != nil || !r.isScripted() {
-		return withoutQuery(r.url)
+// likenessOf is what a request has in common with the next round of the same poll, whose cursor is in its query or its path.
+func likenessOf(address string, kind network.ResourceType) string {
+	parsed, err := url.Parse(withoutQuery(address))
+	if err != nil || !isScripted(kind) {
+		return withoutQuery(address)
 	}
-	return address.Scheme + "://" + address.Host + cursorSegment.ReplaceAllString(address.Path, "/*")
+	return parsed.Scheme + "://" + parsed.Host + cursorSegment.ReplaceAllString(parsed.Path, "/*")
 }
 
-func (r *request) isScripted() bool {
-	return r.kind == network.ResourceTypeFetch || r.kind == network.ResourceTypeXHR
+func isScripted(kind network.ResourceType) bool {
+	return kind == network.ResourceTypeFetch || kind == network.ResourceTypeXHR
 }
 
 // forgetFrame drops the requests of a frame (of every frame, if "") but those of the document keep.
@@ -99,37 +93,6 @@ func (r *requests) handOver(id network.RequestID, to browser.Session) {
 	if open := r.open[id]; open != nil {
 		open.session = to
 	}
-}
-
-func (r *requests) any(unwaited bool) bool {
-	for _, open := range r.open {
-		if open.unwaited == unwaited {
-			return true
-		}
-	}
-	return false
-}
-
-// anyAbandoned reports whether a request that we gave up on is open, and so may hold the load event back for ever.
-func (r *requests) anyAbandoned() bool {
-	for _, open := range r.open {
-		if r.endless[open.likeness()] {
-			return true
-		}
-	}
-	return false
-}
-
-// takeArrivals reports whether a request has ended since it was last called.
-func (w *watch) takeArrivals() (arrived bool) {
-	arrived, w.requests.arrived = w.requests.arrived, false
-	return arrived
-}
-
-// takeNewMedia reports whether a video or audio file has been asked for since it was last called.
-func (w *watch) takeNewMedia() (asked bool) {
-	asked, w.requests.newMedia = w.requests.newMedia, false
-	return asked
 }
 
 // The fields that we need of the Network events. The full types are many times the work to decode.
@@ -171,8 +134,10 @@ func (w *watch) hearNetwork(from browser.Session, method cdproto.MethodType, par
 	case method == cdproto.EventNetworkWebSocketCreated:
 		w.requests.sockets[e.RequestID] = e.URL
 		w.page.options.Host.Requested(e.URL)
-		w.requests.open[e.RequestID] = &request{url: e.URL, kind: network.ResourceTypeWebSocket, session: from, began: time.Now(), heard: time.Now()}
-		w.stirs++
+		w.requests.open[e.RequestID] = &request{
+			url: e.URL, likeness: withoutQuery(e.URL), kind: network.ResourceTypeWebSocket, session: from, began: time.Now(), heard: time.Now(),
+		}
+		w.signsOfWork++
 	case method == cdproto.EventNetworkWebSocketFrameReceived:
 		w.journal.addUncontrolled("messages from the WebSocket " + w.page.shortURL(withoutQuery(w.requests.sockets[e.RequestID])))
 	case open == nil:
@@ -187,22 +152,29 @@ func (w *watch) hearNetwork(from browser.Session, method cdproto.MethodType, par
 			w.recordFailure(e.RequestID, open, cmp.Or(e.Cors.Error, e.ErrorText, e.ErrorMessage, e.BlockedReason))
 		}
 		fallthrough
-	case method == cdproto.EventNetworkLoadingFinished, method == cdproto.EventNetworkWebSocketHandshakeResponseReceived, method == cdproto.EventNetworkWebSocketClosed:
+	case method == cdproto.EventNetworkLoadingFinished, method == cdproto.EventNetworkWebSocketHandshakeResponseReceived,
+		method == cdproto.EventNetworkWebSocketClosed:
 		w.endRequest(e.RequestID)
 	}
 }
 
 func (w *watch) endRequest(id network.RequestID) {
 	if open := w.requests.open[id]; open != nil && !open.unwaited {
-		w.stirs++
+		w.signsOfWork++
 		w.requests.arrived = true
 	}
 	delete(w.requests.open, id)
 }
 
+// finishRequest ends a request of which Chrome tells the page nothing.
+func (w *watch) finishRequest(id network.RequestID) {
+	defer w.lockToChange()()
+	w.endRequest(id)
+}
+
 func (w *watch) beginRequest(from browser.Session, e networkEvent) {
 	url, now := e.Request.URL, time.Now()
-	open := &request{url: url, kind: e.Type, frame: e.FrameID, loader: e.LoaderID, session: from, began: now, heard: now}
+	open := &request{url: url, likeness: likenessOf(url, e.Type), kind: e.Type, frame: e.FrameID, loader: e.LoaderID, session: from, began: now, heard: now}
 	open.ownIcon = e.Type == network.ResourceTypeOther && strings.HasSuffix(url, "/favicon.ico")
 	w.requests.open[e.RequestID], w.requests.unanswered[e.RequestID] = open, open
 	if open.kind == network.ResourceTypeDocument && open.frame == w.mainFrame {
@@ -214,14 +186,14 @@ func (w *watch) beginRequest(from browser.Session, e networkEvent) {
 	if e.Type == network.ResourceTypeScript && e.LoaderID == "" && e.DocumentURL == url { // a worker's own, not one that it imports
 		go w.followWorkerScript(e.RequestID)
 	}
-	if open.isScripted() {
+	if isScripted(e.Type) {
 		w.requests.begun, w.requests.lastURL = w.requests.begun+1, url
 	}
 	w.requests.newMedia = w.requests.newMedia || e.Type == network.ResourceTypeMedia
 	// A video is read as it is needed, and its element says when it is ready.
-	open.unwaited = open.ownIcon || e.Type == network.ResourceTypeMedia || e.Type == network.ResourceTypePing || w.requests.endless[open.likeness()]
+	open.unwaited = open.ownIcon || e.Type == network.ResourceTypeMedia || e.Type == network.ResourceTypePing || w.requests.endless[open.likeness]
 	if !open.unwaited {
-		w.stirs++
+		w.signsOfWork++
 	}
 }
 
@@ -244,11 +216,11 @@ func (w *watch) hearResponse(open *request, e networkEvent) {
 // giveUpOn stops page time waiting for a request, or for its like.
 func (w *watch) giveUpOn(open *request, because string) {
 	open.unwaited = true
-	w.stirs++
-	if w.requests.endless[open.likeness()] {
+	w.signsOfWork++
+	if w.requests.endless[open.likeness] {
 		return
 	}
-	w.requests.endless[open.likeness()] = true
+	w.requests.endless[open.likeness] = true
 	address := withoutQuery(open.url)
 	if w.page.settings.Virtual {
 		w.page.options.Host.Note(fmt.Sprintf("%s %s, so page time went on without it", w.page.shortURL(address), because))
@@ -256,48 +228,9 @@ func (w *watch) giveUpOn(open *request, because string) {
 	}
 }
 
-// awaitsNetwork reports whether any request is still worth waiting for, having given up on those that are not.
-func (w *watch) awaitsNetwork() bool {
-	return read(w, func() bool {
-		for _, open := range w.requests.open {
-			if open.unwaited || (!w.parsed && blocksParsing(open)) {
-				continue
-			}
-			if time.Since(open.heard) > silencePatience || time.Since(open.began) > requestPatience {
-				w.giveUpOn(open, "did not finish")
-			}
-		}
-		return w.requests.any(false)
-	})
-}
-
 // blocksParsing marks what a document cannot be shown without. Only the job's deadline ends the wait for it.
 func blocksParsing(open *request) bool {
 	return open.kind == network.ResourceTypeDocument || open.kind == network.ResourceTypeScript || open.kind == network.ResourceTypeStylesheet
-}
-
-// giveUpOnNetwork stops waiting for whatever keeps the network from ever resting.
-func (w *watch) giveUpOnNetwork() {
-	w.update(func() {
-		for _, open := range w.requests.open {
-			if !open.unwaited && w.parsed {
-				w.giveUpOn(open, "kept the network busy")
-			}
-		}
-	})
-}
-
-func (w *watch) awaitedURLs() []string {
-	return read(w, func() (urls []string) {
-		for _, open := range w.requests.open {
-			holdsPage := !open.unwaited || !w.parsed || open.kind == network.ResourceTypeStylesheet // which holds back every frame
-			if holdsPage && !open.ownIcon && (open.status == 0 || !w.page.isUpload(open.url)) {
-				urls = append(urls, w.page.shortURL(open.url))
-			}
-		}
-		slices.Sort(urls)
-		return urls
-	})
 }
 
 func (p *Page) isUpload(url string) bool {

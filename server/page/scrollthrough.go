@@ -19,7 +19,7 @@ const (
 
 // scrolledThrough is what scrolling through a main document came to.
 type scrolledThrough struct {
-	commits int // the watch's count, which tells the document
+	mainDocuments int // the watch's count, which tells the document
 	// cutAt is where a feed that never ends was left, in CSS px from the top, or 0.
 	cutAt  float64
 	pageMS int64 // that it took
@@ -28,8 +28,8 @@ type scrolledThrough struct {
 // scrollThrough takes a reader's way down the main document and back, so that whatever waits to be seen is there.
 // It does nothing if no part of the page could tell, or if the page has nothing new since the last time.
 func (p *Page) scrollThrough(ctx context.Context) (err error) {
-	if commits := read(p.watch, func() int { return p.watch.commits }); commits != p.scrolled.commits {
-		p.scrolled = scrolledThrough{commits: commits}
+	if mainDocuments := p.watch.snapshot().mainDocuments; mainDocuments != p.scrolled.mainDocuments {
+		p.scrolled = scrolledThrough{mainDocuments: mainDocuments}
 	}
 	root, needed, err := p.rootToScrollThrough(ctx)
 	if err != nil || !needed {

@@ -7,16 +7,13 @@ import (
 	"time"
 )
 
-// settlePatience is how long, in real time, one instant may keep finding new work before page time goes on.
-const settlePatience = 12 * time.Second
-
 // status is Status in scripts/toolkit.js, for all of a page's documents together.
 type status struct {
-	Waiting    []string `json:"waiting"`
-	NeedsFrame bool     `json:"needsFrame"`
-	Undrawn    bool     `json:"undrawn"`
-	Staged     bool     `json:"staged"`
-	NowMS      int64    `json:"nowMs"`
+	Waiting        []string `json:"waiting"`
+	NeedsFrame     bool     `json:"needsFrame"`
+	Undrawn        bool     `json:"undrawn"`
+	NeedsPreparing bool     `json:"needsPreparing"`
+	NowMS          int64    `json:"nowMs"`
 }
 
 // mediaWork is what a status calls a video or a sound that is loading or seeking.
@@ -27,7 +24,7 @@ func combined(each []status) (all status) {
 		all.Waiting = append(all.Waiting, one.Waiting...)
 		all.NeedsFrame = all.NeedsFrame || one.NeedsFrame
 		all.Undrawn = all.Undrawn || one.Undrawn
-		all.Staged = all.Staged || one.Staged
+		all.NeedsPreparing = all.NeedsPreparing || one.NeedsPreparing
 		all.NowMS = one.NowMS
 	}
 	return all
@@ -35,26 +32,24 @@ func combined(each []status) (all status) {
 
 func (s status) busy() bool { return len(s.Waiting) > 0 || s.NeedsFrame }
 
-func (c *virtualClock) stirred() bool {
-	w := c.page.watch
-	return read(w, func() bool { return w.stirs != c.settledAt })
-}
+// hasNewWork reports whether there has been a sign of work since the page was last at rest.
+func (c *virtualClock) hasNewWork() bool { return c.page.watch.snapshot().signsOfWork != c.restedAt }
 
 // catchUp asks every document what it is waiting for. Its answer also proves that we have heard their events.
-func (c *virtualClock) catchUp(ctx context.Context, networkStirred bool) (status, error) {
-	each, err := callEverywhere[status](ctx, c.page, "catchUp", networkStirred, c.pageMS)
+func (c *virtualClock) catchUp(ctx context.Context, requestEnded bool) (status, error) {
+	each, err := callEverywhere[status](ctx, c.page, "catchUp", requestEnded, c.pageMS)
 	all := combined(each)
 	if len(each) > 0 {
 		c.aheadUS = max(0, all.NowMS-c.pageMS-c.driftUS/1000) * 1000
 	}
-	c.needsStage, c.undrawn = all.Staged, all.Undrawn
+	c.needsPreparing, c.undrawn = all.NeedsPreparing, all.Undrawn
 	return all, err
 }
 
 // afterFrame waits for whatever a frame's callbacks and styles have started.
 func (c *virtualClock) afterFrame(ctx context.Context) error {
 	now, err := c.catchUp(ctx, false)
-	if err != nil || (!now.busy() && !c.stirred()) {
+	if err != nil || (!now.busy() && !c.hasNewWork()) {
 		return err
 	}
 	return c.settle(ctx)
@@ -70,41 +65,41 @@ func (c *virtualClock) settle(ctx context.Context) error {
 
 // finishWork lets the page work until a whole round passes with no sign of work.
 func (c *virtualClock) finishWork(ctx context.Context) error {
-	w := c.page.watch
+	w, patience := c.page.watch, c.page.options.Patience
 	began, lastSign := time.Now(), time.Now()
 	for {
-		stirs := read(w, func() int { return w.stirs })
+		signsBefore := w.snapshot().signsOfWork
 		if err := c.spend(ctx, 1); err != nil {
 			return err
 		}
 		c.driftUS++
-		now, err := c.catchUp(ctx, read(w, w.takeArrivals))
+		scripts, err := c.catchUp(ctx, w.takeArrivals())
 		if err != nil {
 			return err
 		}
-		c.page.tellWaiting(now.Waiting)
-		awaited := w.awaitsNetwork()
-		loading := read(w, func() bool { return !w.parsed || (len(w.loading) > 0 && !w.requests.anyAbandoned()) })
-		stirred := read(w, func() bool { return w.stirs != stirs })
-		if stirred || awaited {
+		c.page.tellWaiting(scripts.Waiting)
+		now := w.review()
+		worked := now.signsOfWork != signsBefore
+		loading := !now.parsed || (now.anyLoading && !now.abandonedRequest) // an abandoned request holds the load event back for ever
+		if worked || now.awaitsRequest {
 			lastSign = time.Now()
 		}
+		outOfPatience := time.Since(lastSign) > patience.Silence || time.Since(began) > patience.Instant
 		switch {
-		case !stirred && !awaited && !loading && !now.busy():
-			c.settledAt = stirs
+		case !worked && !now.awaitsRequest && !loading && !scripts.busy():
+			c.restedAt = signsBefore
 			return c.adoptHiddenMedia(ctx)
-		case time.Since(lastSign) > silencePatience || time.Since(began) > settlePatience:
-			if done, err := c.giveUp(ctx, now); done || err != nil {
-				return err
-			}
+		case outOfPatience && now.parsed:
+			return c.giveUp(ctx, scripts.Waiting)
+		case outOfPatience: // with no document to show, only the job's deadline ends the wait
 			began, lastSign = time.Now(), time.Now()
-		case stirred:
+		case worked:
 			continue
-		case now.NeedsFrame && !awaited && (len(now.Waiting) == 0 || time.Since(lastSign) > time.Second):
+		case scripts.NeedsFrame && !now.awaitsRequest && (len(scripts.Waiting) == 0 || time.Since(lastSign) > time.Second):
 			err = c.nudge(ctx)
 		}
 		if err == nil {
-			err = c.rest(ctx, stirs, time.Since(lastSign))
+			err = c.awaitSignOfWork(ctx, now, time.Since(lastSign))
 		}
 		if err != nil {
 			return err
@@ -112,15 +107,15 @@ func (c *virtualClock) finishWork(ctx context.Context) error {
 	}
 }
 
-// rest waits for a sign of work. Not all work gives one before the page runs again, so it also ends by itself,
-// and later the longer that nothing has happened: each round adds to the drift.
-func (c *virtualClock) rest(ctx context.Context, stirs int, quietFor time.Duration) error {
+// awaitSignOfWork also ends by itself, since not all work gives a sign before the page runs again. It ends later
+// the longer that nothing has happened: each round adds to the drift.
+func (c *virtualClock) awaitSignOfWork(ctx context.Context, last snapshot, quietFor time.Duration) error {
 	w := c.page.watch
 	patience := min(time.Millisecond+quietFor/4, 200*time.Millisecond)
-	if w.awaitsNetwork() {
+	if last.awaitsRequest {
 		patience = 50 * time.Millisecond
 	}
-	for until := time.Now().Add(patience); time.Now().Before(until) && read(w, func() bool { return w.stirs == stirs }); {
+	for until := time.Now().Add(patience); time.Now().Before(until) && w.snapshot().signsOfWork == last.signsOfWork; {
 		if err := w.sleep(ctx, time.Until(until)); err != nil {
 			return err
 		}
@@ -128,30 +123,23 @@ func (c *virtualClock) rest(ctx context.Context, stirs int, quietFor time.Durati
 	return nil
 }
 
-// giveUp stops waiting for whatever is still at work, and names it. done is false while there is no document to show.
-func (c *virtualClock) giveUp(ctx context.Context, now status) (done bool, err error) {
+// giveUp stops waiting for the network and for other work, and names it.
+func (c *virtualClock) giveUp(ctx context.Context, work []string) error {
 	p, w := c.page, c.page.watch
-	if !read(w, func() bool { return w.parsed }) {
-		return false, nil
-	}
+	work = append([]string{}, slices.Compact(slices.Sorted(slices.Values(work)))...)
 	w.giveUpOnNetwork()
-	slices.Sort(now.Waiting)
-	w.update(func() {
-		clear(w.loading)
-		c.settledAt = w.stirs
-		for _, name := range slices.Compact(now.Waiting) {
-			w.journal.addUncontrolled(name)
-			p.options.Host.Note(fmt.Sprintf("%s did not finish, so page time went on without it", name))
-		}
-	})
-	_, err = callEverywhere[struct{}](ctx, p, "abandon", append([]string{}, now.Waiting...))
-	return true, err
+	w.giveUpOnWork(work)
+	c.restedAt = w.snapshot().signsOfWork
+	for _, name := range work {
+		p.options.Host.Note(fmt.Sprintf("%s did not finish, so page time went on without it", name))
+	}
+	_, err := callEverywhere[struct{}](ctx, p, "abandon", work)
+	return err
 }
 
 // adoptHiddenMedia finds videos that load inside closed shadow roots, where no script of ours hears them.
 func (c *virtualClock) adoptHiddenMedia(ctx context.Context) error {
-	w := c.page.watch
-	if !read(w, w.takeNewMedia) {
+	if !c.page.watch.takeNewMedia() {
 		return nil
 	}
 	if err := c.page.adoptClosedShadowRoots(ctx); err != nil {

@@ -134,10 +134,10 @@ func (p *Page) emulate() []sent {
 }
 
 func (p *Page) catchDownloads() sent {
-	p.saves.dir = p.options.Host.Scratch("")
-	p.browser.Listen(p.saves.listener(p.watch))
+	p.downloadDir = p.options.Host.Scratch("")
+	p.browser.Listen(p.watch.hearDownloads(p.tab.Context))
 	return browser.Send(p.browser.Session, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: p.tab.Context, DownloadPath: p.saves.dir, EventsEnabled: new(true),
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: p.tab.Context, DownloadPath: p.downloadDir, EventsEnabled: new(true),
 	})
 }
 

@@ -57,9 +57,14 @@ func (p *Page) takeLogin(ctx context.Context, address string) (string, error) {
 	if err != nil || parsed.User == nil {
 		return address, nil //nolint:nilerr // the browser says what is wrong with it
 	}
-	p.watch.update(func() { p.watch.logins.byOrigin[originOf(address)] = parsed.User })
+	p.watch.keepLogin(originOf(address), parsed.User)
 	parsed.User = nil
 	return parsed.String(), p.interceptRequests().Err(ctx)
+}
+
+func (w *watch) keepLogin(origin string, user *url.Userinfo) {
+	defer w.lock()()
+	w.logins.byOrigin[origin] = user
 }
 
 // answer offers an origin its login once for each request. Refusing shows the page the server's own 401.

@@ -45,7 +45,7 @@ func (p *Page) tellWaiting(work []string) {
 		return
 	}
 	var awaited []string
-	for _, url := range p.watch.awaitedURLs() {
+	for _, url := range p.watch.networkWait().urls {
 		awaited = append(awaited, withoutQuery(url))
 	}
 	awaited = append(awaited, work...)

@@ -33,31 +33,22 @@ type standstill struct {
 	stoodFor   time.Duration
 	frameWaits bool // a frame was asked for, and has not come
 
-	// leavingFor is the address of a main document on its way. Until it comes, Chrome holds back calls to the page.
-	leavingFor string
-
 	browserAnswers bool
 	// interruptible says that the page's process answers a command that may interrupt a script.
 	interruptible bool
 	// idle says that it also answers one that must wait its turn.
 	idle bool
 
-	urls, work []string
-	// requests have begun at this instant of page time, and lastURL was the last.
-	requests int
-	lastURL  string
+	networkWait
+	work []string
 }
 
 // examineStandstill asks the browser and the page three questions at once, each of which a different fault silences.
 func (p *Page) examineStandstill() standstill {
 	s := standstill{
 		phase: strings.Join(p.story.phases, ", "), pageMS: p.clock.nowMS(), virtual: p.settings.Virtual,
-		stoodFor: time.Since(p.story.movedAt), frameWaits: p.screen.unanswered.Load(), urls: p.watch.awaitedURLs(), work: p.story.work,
+		stoodFor: time.Since(p.story.movedAt), frameWaits: p.screen.unanswered.Load(), networkWait: p.watch.networkWait(), work: p.story.work,
 	}
-	p.watch.update(func() {
-		s.requests, s.lastURL = p.watch.requests.begun, p.shortURL(p.watch.requests.lastURL)
-		s.leavingFor = p.watch.leavingFor
-	})
 	version := browser.Send(p.browser.Session, cdpbrowser.GetVersion, cdp.Empty{})
 	metrics := browser.Send(p.session, performance.GetMetrics, cdp.Empty{})
 	echo := p.start(p.watch.top(), "echo", true).reply

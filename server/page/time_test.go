@@ -226,17 +226,19 @@ func TestTheRealClockRuns(t *testing.T) {
 	o.wantValue("new Promise(done => setTimeout(done, 50, 7))", "7")
 }
 
+var impatient = page.Options{Patience: page.Patience{Silence: time.Second, Request: 2 * time.Second, Instant: 2500 * time.Millisecond}}
+
 func never(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
 // A busy machine loses a document's first frames only now and then. A stylesheet that outlasts the wait for
 // requests loses them every time.
 func TestTimeWaitsForADocumentsFirstFrame(t *testing.T) {
 	styledBy := func(handler http.HandlerFunc) site {
-		return site{html: `<link rel="stylesheet" href="held"><div id="s" class="go"></div>`, handlers: map[string]http.HandlerFunc{"held": handler}}
+		return site{html: `<link rel="stylesheet" href="held"><div id="s" class="go"></div>`, handlers: map[string]http.HandlerFunc{"held": handler}, options: impatient}
 	}
 	t.Run("late", func(t *testing.T) {
 		o := styledBy(func(w http.ResponseWriter, _ *http.Request) {
-			time.Sleep(5500 * time.Millisecond)
+			time.Sleep(impatient.Patience.Silence + 100*time.Millisecond)
 			w.Header().Set("Content-Type", "text/css")
 		}).open(t)
 		if got := o.boxAt(1000); got.Min.X != 100 || strings.Contains(o.notes(), "first frame") {
@@ -275,7 +277,7 @@ func TestWhatNeverEndsIsNamed(t *testing.T) {
 		"poll":                {`<script>(async () => { for (;;) await (await fetch("held")).text() })()</script>`, func(http.ResponseWriter, *http.Request) {}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			o := site{html: square + `<script>go()</script>` + c.html, handlers: map[string]http.HandlerFunc{"held": c.handler}}.open(t)
+			o := site{html: square + `<script>go()</script>` + c.html, handlers: map[string]http.HandlerFunc{"held": c.handler}, options: impatient}.open(t)
 			if got := o.boxAt(500); got.Min.X != 50 {
 				t.Errorf("the square is at %v, want x = 50", got)
 			}

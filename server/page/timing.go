@@ -122,13 +122,13 @@ func (p *Page) inputOf(ctx context.Context, step api.Step) (send func() error, r
 func (p *Page) TimeReload(ctx context.Context) (scene.Span, error) {
 	return guard(ctx, p, func(ctx context.Context) (span scene.Span, err error) {
 		w := p.watch
-		commits := read(w, func() int { return w.commits })
+		mainDocuments := w.snapshot().mainDocuments
 		if err = browser.Send(p.session, network.ClearBrowserCache, cdp.Empty{}).Err(ctx); err != nil {
 			return span, err
 		}
 		span.FromMS = machineMS()
 		err = browser.Send(p.session, cdppage.Reload, cdppage.ReloadParams{}).Err(ctx)
-		for err == nil && read(w, func() bool { return w.commits == commits }) {
+		for err == nil && w.snapshot().mainDocuments == mainDocuments {
 			err = w.sleep(ctx, time.Second)
 		}
 		if err == nil {

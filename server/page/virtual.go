@@ -26,17 +26,17 @@ type virtualClock struct {
 	// adding 10 ms for each request that ends. The next ticks are that much shorter.
 	aheadUS int64
 
-	zeroTicks  float64 // page time 0 on the renderer's frame clock, in ms
-	baseTicks  float64 // what the renderer last gave as the start of its virtual time
-	baseUS     int64   // page time and drift at that start
-	commits    int     // the watch's count when the frame clock was last aligned
-	frames     int     // drawn at pageMS
-	slots      int     // of those, the planned ones
-	lastFrame  int64   // µs of page time
-	settledAt  int     // the watch's stirs when the page was last found at rest
-	undrawn    bool    // no frame had reached the main document when it was last asked
-	warmed     int     // the watch's commits when a main document was last given its first frames
-	needsStage bool
+	zeroTicks      float64 // page time 0 on the renderer's frame clock, in ms
+	baseTicks      float64 // what the renderer last gave as the start of its virtual time
+	baseUS         int64   // page time and drift at that start
+	mainDocuments  int     // the count when the frame clock was last aligned
+	frames         int     // drawn at pageMS
+	gridSteps      int     // of those, the planned ones, each of which takes a step of Chrome's grid
+	lastFrame      int64   // µs of page time
+	restedAt       int     // the count of signs of work when the page was last found at rest
+	undrawn        bool    // no frame had reached the main document when it was last asked
+	warmed         int     // the count of main documents when one was last given its first frames
+	needsPreparing bool
 
 	lastPNG []byte
 	damaged bool // the last frame changed a pixel
@@ -74,22 +74,20 @@ func (c *virtualClock) readyForInput(ctx context.Context) error { return c.ensur
 
 // spend lets the page run for some µs of virtual time. The time stands while a request that we wait for is open.
 func (c *virtualClock) spend(ctx context.Context, us int64) error {
-	w := c.page.watch
-	before := read(w, func() int { return w.expiries })
-	expired := func() bool { return read(w, func() bool { return w.expiries > before }) }
-	// Chrome would wait for every request, so with an endless one open it must wait for none.
-	heedless := func() bool { return read(w, func() bool { return w.requests.any(true) }) }
+	w, patience := c.page.watch, c.page.options.Patience
+	spentBefore := w.snapshot().budgetsSpent
 
 	// The budget is always granted under this policy, which counts Chrome's 10 ms for a request against it.
 	policy := emulation.VirtualTimePolicyPauseIfNetworkFetchesPending
 	if err := c.setPolicy(ctx, policy, new((float64(us)+0.25)/1000)); err != nil {
 		return err
 	}
-	for began := time.Now(); !expired(); {
-		awaited := w.awaitsNetwork()
-		if policy != emulation.VirtualTimePolicyAdvance && ((heedless() && !awaited) || (!awaited && time.Since(began) > silencePatience)) {
+	for began := time.Now(); w.snapshot().budgetsSpent == spentBefore; {
+		now := w.review()
+		// Chrome would wait for every request, so with only endless ones open it must wait for none.
+		if policy != emulation.VirtualTimePolicyAdvance && !now.awaitsRequest && (now.ignoresRequest || time.Since(began) > patience.Silence) {
 			// Pausing first proves that the budget still stands: without one, "advance" would never stop.
-			if err := c.setPolicy(ctx, emulation.VirtualTimePolicyPause, nil); err != nil || expired() {
+			if err := c.setPolicy(ctx, emulation.VirtualTimePolicyPause, nil); err != nil || w.snapshot().budgetsSpent != spentBefore {
 				return err
 			}
 			policy = emulation.VirtualTimePolicyAdvance
@@ -97,10 +95,10 @@ func (c *virtualClock) spend(ctx context.Context, us int64) error {
 				return err
 			}
 		}
-		if time.Since(began) > settlePatience {
+		if time.Since(began) > patience.Instant {
 			w.giveUpOnNetwork()
 		}
-		if awaited {
+		if now.awaitsRequest {
 			c.page.tellWaiting(nil)
 		}
 		if err := w.sleep(ctx, 100*time.Millisecond); err != nil {
@@ -126,15 +124,15 @@ func (c *virtualClock) setPolicy(ctx context.Context, policy emulation.VirtualTi
 // A document in a new process has a new virtual clock too.
 func (c *virtualClock) follow(ctx context.Context, baseTicks float64) error {
 	w := c.page.watch
-	commits := read(w, func() int { return w.commits })
-	if commits == c.commits && baseTicks == c.baseTicks {
+	mainDocuments := w.snapshot().mainDocuments
+	if mainDocuments == c.mainDocuments && baseTicks == c.baseTicks {
 		return nil
 	}
 	nowUS := c.pageMS*1000 + c.driftUS
 	if baseTicks != c.baseTicks {
 		c.baseTicks, c.baseUS = baseTicks, nowUS
 	}
-	c.commits = commits
+	c.mainDocuments = mainDocuments
 	nowTicks := c.baseTicks + float64(nowUS-c.baseUS)/1000
 	gridTicks := nowTicks
 	if c.pageMS > 0 {
@@ -150,7 +148,7 @@ func (c *virtualClock) follow(ctx context.Context, baseTicks float64) error {
 	if c.pageMS > 0 && c.frames > 0 {
 		// The instant starts again past its last frame, so that the new document's first is its first step.
 		earliestTicks = max(earliestTicks, c.zeroTicks+float64(c.lastFrame+1)/1000)
-		c.frames, c.slots, c.lastFrame = 0, 0, c.pageMS*1000-1
+		c.frames, c.gridSteps, c.lastFrame = 0, 0, c.pageMS*1000-1
 	}
 	steps := math.Ceil((earliestTicks-gridTicks)*1000/gridUS - 1e-3)
 	c.zeroTicks = gridTicks + steps*gridUS/1000 - float64(c.pageMS)
@@ -165,7 +163,7 @@ func (c *virtualClock) advance(ctx context.Context, atMS int64) error {
 		us, driftUS = max(1, us-driftUS), 0
 	}
 	w := c.page.watch
-	w.update(func() { w.targetMS, w.requests.begun = atMS, 0 })
+	w.headFor(atMS)
 	c.page.story.movedAt = time.Now()
 	c.page.options.Host.Allow(tickAllowance)
 	regainedUS := min(c.aheadUS, us-1)
@@ -173,8 +171,8 @@ func (c *virtualClock) advance(ctx context.Context, atMS int64) error {
 	if err := c.spend(ctx, us-regainedUS); err != nil {
 		return err
 	}
-	c.pageMS, c.driftUS, c.frames, c.slots = atMS, driftUS, 0, 0
-	if !c.stirred() && !c.needsStage && !read(w, func() bool { return len(w.sessions) > 1 }) {
+	c.pageMS, c.driftUS, c.frames, c.gridSteps = atMS, driftUS, 0, 0
+	if !c.hasNewWork() && !c.needsPreparing && !w.snapshot().hasWorkers {
 		return nil
 	}
 	return c.settle(ctx)
@@ -212,7 +210,7 @@ func tickAfter(ms int64, hz float64) int64 {
 // idleUntil is the latest time, up to atMS, that the page provably reaches unchanged without the frames between.
 func (c *virtualClock) idleUntil(ctx context.Context, atMS int64) (int64, error) {
 	p := c.page
-	if p.options.EveryTick || read(p.watch, func() bool { return p.watch.requests.any(true) || len(p.watch.requests.sockets) > 0 }) {
+	if now := p.watch.snapshot(); p.options.EveryTick || now.ignoresRequest || now.hasSockets {
 		return 0, nil
 	}
 	if err := p.adoptClosedShadowRoots(ctx); err != nil {

@@ -9,11 +9,11 @@ import (
 func (c *virtualClock) warmUp(ctx context.Context) error {
 	w := c.page.watch
 	for {
-		commits := read(w, func() int { return w.commits })
-		if commits == c.warmed {
+		mainDocuments := w.snapshot().mainDocuments
+		if mainDocuments == c.warmed {
 			return nil
 		}
-		c.warmed = commits
+		c.warmed = mainDocuments
 		if err := c.deliverFirstFrame(ctx); err != nil {
 			return err
 		}
@@ -29,8 +29,8 @@ func (c *virtualClock) deliverFirstFrame(ctx context.Context) error {
 	err := c.drawAndFinish(ctx, true)
 	// The pauses grow, because each frame takes a µs of the little that Chrome's grid hides.
 	for pause := time.Millisecond; err == nil && c.undrawn; pause *= 2 {
-		if pause > silencePatience/2 {
-			_, err = c.giveUp(ctx, status{Waiting: []string{"the first frame"}})
+		if pause > c.page.options.Patience.Silence/2 {
+			err = c.giveUp(ctx, []string{"the first frame"})
 			break
 		}
 		c.page.options.Host.Allow(pause)
@@ -50,10 +50,13 @@ func (c *virtualClock) drawAndFinish(ctx context.Context, planned bool) error {
 
 // drawThroughSwap draws the frames in which a document that is leaving with a view transition is captured. It needs a
 // goroutine of its own, since Chrome answers no call to the page until the next document has come.
-func (w *watch) drawThroughSwap(navigations int) {
+func (w *watch) drawThroughSwap(documents int) {
 	const chromeWaits = 4 * time.Second
 	for pause := time.Millisecond; pause < chromeWaits; pause *= 2 {
-		if read(w, func() bool { return w.navigations != navigations }) || w.page.screen.drawExtra(w.page.life) != nil {
+		if w.snapshot().anyDocuments != documents {
+			return
+		}
+		if err := w.page.screen.drawExtra(w.page.life); err != nil {
 			return
 		}
 		time.Sleep(pause)

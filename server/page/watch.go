@@ -37,23 +37,20 @@ type watch struct {
 	mainFrame cdp.FrameID
 	changed   chan struct{} // holds a token once anything below has changed
 
-	mu          sync.Mutex
-	sessions    []browser.Session
-	docs        []document
-	parents     map[cdp.FrameID]cdp.FrameID
-	loading     map[cdp.FrameID]bool
-	parsed      bool // the main document's parser has ended
-	commits     int  // main documents so far
-	navigations int  // documents so far, in any frame
-	loads       int  // frames that have finished parsing or loading
-	stirs       int  // rises with every sign of work
-	expiries    int  // virtual time budgets used up
-	targetMS    int64
-	leavingFor  string // the address of a main document that has been asked for and has not come
-	dragged     *input.DragData
-	requests    requests
-	journal     journal
-	logins      logins
+	mu sync.Mutex // guards all below, and is taken only by the watch's own methods
+	counts
+	sessions   []browser.Session
+	docs       []document
+	parents    map[cdp.FrameID]cdp.FrameID
+	loading    map[cdp.FrameID]bool
+	parsed     bool   // the main document's parser has ended
+	targetMS   int64  // the page time that has been, or is being, reached
+	leavingFor string // the address of a main document that has been asked for and has not come
+	dragged    *input.DragData
+	requests   requests
+	journal    journal
+	logins     logins
+	downloads  downloads
 }
 
 func newWatch(p *Page, mainFrame cdp.FrameID) *watch {
@@ -69,32 +66,33 @@ func newWatch(p *Page, mainFrame cdp.FrameID) *watch {
 func (w *watch) listenTo(session browser.Session) {
 	w.sessions = append(w.sessions, session)
 	session.Listen(func(method cdproto.MethodType, params jsonv2.Value) {
-		w.update(func() { w.hear(session, method, params) })
+		defer w.lockToChange()()
+		w.hear(session, method, params)
 	})
 }
 
 func (w *watch) stop() {
-	for _, session := range read(w, func() []browser.Session { return slices.Clone(w.sessions) }) {
+	defer w.lock()()
+	for _, session := range w.sessions {
 		session.Listen(nil)
 	}
 }
 
-// update changes the watch under its lock, and wakes whoever waits on it.
-func (w *watch) update(change func()) {
+func (w *watch) lock() (unlock func()) {
 	w.mu.Lock()
-	change()
-	w.mu.Unlock()
-	select {
-	case w.changed <- struct{}{}:
-	default:
-	}
+	return w.mu.Unlock
 }
 
-// read gives something from a watch under its lock.
-func read[T any](w *watch, get func() T) T {
+// lockToChange is lock, and wakes whoever sleeps on the watch when it is unlocked.
+func (w *watch) lockToChange() (unlock func()) {
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	return get()
+	return func() {
+		w.mu.Unlock()
+		select {
+		case w.changed <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // sleep waits for an event, or at most for patience.
@@ -122,24 +120,6 @@ func (w *watch) pause(ctx context.Context, length time.Duration) error {
 	return nil
 }
 
-func (w *watch) documents() []document {
-	return read(w, func() []document { return slices.Clone(w.docs) })
-}
-
-func (w *watch) documentOf(frame cdp.FrameID) (document, bool) {
-	docs := w.documents()
-	at := slices.IndexFunc(docs, func(d document) bool { return d.frame == frame })
-	if at < 0 {
-		return document{}, false
-	}
-	return docs[at], true
-}
-
-func (w *watch) top() document {
-	top, _ := w.documentOf(w.mainFrame)
-	return top
-}
-
 func event[E any](params jsonv2.Value) (e E) {
 	_ = jsonv2.Unmarshal(params, &e, chromedp.DefaultUnmarshalOptions) // a field that a newer Chrome changed stays zero
 	return e
@@ -149,7 +129,7 @@ func event[E any](params jsonv2.Value) (e E) {
 func (w *watch) hear(from browser.Session, method cdproto.MethodType, params jsonv2.Value) {
 	switch method {
 	case cdproto.EventEmulationVirtualTimeBudgetExpired:
-		w.expiries++
+		w.budgetsSpent++
 	case cdproto.EventRuntimeBindingCalled:
 		w.hearScript(event[runtime.EventBindingCalled](params).Payload)
 	case cdproto.EventInspectorTargetCrashed:
@@ -181,8 +161,8 @@ func (w *watch) hear(from browser.Session, method cdproto.MethodType, params jso
 
 func (w *watch) hearScript(payload string) {
 	switch kind, text, _ := strings.Cut(payload, " "); kind {
-	case "stir":
-		w.stirs++
+	case "work":
+		w.signsOfWork++
 	case "uncontrolled":
 		w.journal.addUncontrolled(text)
 	case "poll":
@@ -190,7 +170,7 @@ func (w *watch) hearScript(payload string) {
 		w.journal.addUncontrolled("answers to the poll " + address)
 		w.page.options.Host.Note(address + " is asked for again as soon as it answers, so it was given time between requests")
 	case "swap":
-		go w.drawThroughSwap(w.navigations)
+		go w.drawThroughSwap(w.anyDocuments)
 	case "unplayable":
 		w.hearUnplayable(text)
 	case "note":
@@ -238,7 +218,7 @@ func (w *watch) hearFrames(from browser.Session, method cdproto.MethodType, para
 	default:
 		return
 	}
-	w.stirs++
+	w.signsOfWork++
 }
 
 // hearLoadEnd allows for a load that is cut short, by stop() or by a navigation that leads nowhere.
@@ -249,7 +229,7 @@ func (w *watch) hearLoadEnd(frame cdp.FrameID) {
 		w.leavingFor = ""
 	}
 	w.loads++
-	w.parsed = w.parsed || (frame == w.mainFrame && w.commits > 0)
+	w.parsed = w.parsed || (frame == w.mainFrame && w.mainDocuments > 0)
 	for _, open := range w.requests.open {
 		if open.frame == frame && open.kind == network.ResourceTypeDocument && open.status != 0 {
 			open.unwaited = true
@@ -261,12 +241,12 @@ func (w *watch) hearCommit(frame *cdp.Frame) {
 	if frame == nil {
 		return
 	}
-	w.navigations++
+	w.anyDocuments++
 	if frame.ID != w.mainFrame {
 		w.requests.forgetFrame(frame.ID, frame.LoaderID)
 		return
 	}
-	w.commits++
+	w.mainDocuments++
 	w.leavingFor = ""
 	w.parsed = false
 	w.journal.unreachable = frame.UnreachableURL

@@ -23,7 +23,7 @@ func (w *watch) adoptWorker(parent browser.Session, attached target.EventAttache
 	}
 	session := parent.Attached(attached.SessionID)
 	dedicated := attached.TargetInfo.Type == "worker"
-	w.stirs++
+	w.signsOfWork++
 	if dedicated {
 		w.listenTo(session)
 		w.requests.handOver(network.RequestID(attached.TargetInfo.TargetID), session)
@@ -68,7 +68,7 @@ func (w *watch) followWorkerScript(script network.RequestID) {
 		}
 		p.awaitSharedWorker(about.TargetInfo.TargetID)
 	}
-	w.update(func() { w.endRequest(script) })
+	w.finishRequest(script)
 }
 
 // awaitSharedWorker returns once the worker runs or has ended.

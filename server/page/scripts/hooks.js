@@ -8,7 +8,7 @@ const binding = realm.__vernierTell;
 delete realm.__vernierTell;
 
 /**
- * @param {'stir' | 'swap' | 'poll' | 'uncontrolled' | 'unplayable' | 'note'} kind
+ * @param {'work' | 'swap' | 'poll' | 'uncontrolled' | 'unplayable' | 'note'} kind
  * @param {string} [text]
  */
 function tell(kind, text = '') {

@@ -5,7 +5,7 @@
  * @property {string[]} waiting work that ends by itself
  * @property {boolean} needsFrame some work ends only once a frame is drawn
  * @property {boolean} undrawn no frame has reached this main document
- * @property {boolean} staged a picture needs stage() first
+ * @property {boolean} needsPreparing a picture needs prepareForPicture() first
  * @property {number} nowMs page time
  */
 
@@ -15,14 +15,14 @@ firstFrameWitness?.play();
 
 /**
  * Moves workers and media to page time, and says what page time must wait for.
- * @param {boolean} stirred the network has been busy since the last call
+ * @param {boolean} requestEnded since the last call
  * @param {number} [atMs] the instant at which the page is held
  * @returns {Status}
  */
-function catchUp(stirred, atMs = pageTime()) {
+function catchUp(requestEnded, atMs = pageTime()) {
   heldInstant = { atMs, chromeMs: pageTime() };
   withinFrame = false;
-  tickWorkers(stirred);
+  tickWorkers(requestEnded);
   tickMedia(false);
   const waiting = new Set([...openWork].filter(work => !work.needsFrame).map(work => work.name));
   if ((awaitsFirstFrame() && !abandonedWork.has('a media element')) || mediaBusy()) waiting.add('a media element');
@@ -32,7 +32,7 @@ function catchUp(stirred, atMs = pageTime()) {
     waiting: [...waiting],
     needsFrame: [...openWork].some(work => work.needsFrame),
     undrawn: !!firstFrameWitness?.pending,
-    staged: canvasInWorker || playheads.size > 0 || !!hidingSheet,
+    needsPreparing: canvasInWorker || playheads.size > 0 || !!hidingSheet,
     nowMs: pageTime(),
   };
 }
@@ -41,7 +41,7 @@ function catchUp(stirred, atMs = pageTime()) {
  * Makes ready for a picture.
  * @returns {boolean} something lags, so page time must then wait as catchUp says
  */
-function stage() {
+function prepareForPicture() {
   applyHiding();
   tickMedia(true);
   return canvasInWorker || playheads.size > 0;
@@ -80,7 +80,7 @@ const toolkit = {
   answerStep,
   takeUnspentScroll,
   scrollViewport,
-  stage,
+  prepareForPicture,
   hasVideos: () => videosMet.size > 0,
   findNewcomers,
   resendNewcomers,

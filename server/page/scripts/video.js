@@ -33,7 +33,7 @@ const nativePosition = wrapAccessor(mediaPrototype, 'currentTime', native => ({
   set(media, seconds) {
     native.set(media, seconds);
     Object.assign(playheadOf(media) ?? {}, { seconds: native.get(media), shown: native.get(media), ourSeek: false });
-    tell('stir');
+    tell('work');
   },
 }));
 
@@ -58,7 +58,7 @@ function playheadOf(media) {
     playheads.set(media, head);
     for (const rate of nativeRates) rate.set(media, 0);
     watchMedia(media);
-    tell('stir');
+    tell('work');
   }
   if (head.running) head.seconds += (Math.max(now, head.startedMs) - head.sinceMs) / 1000 * head.rate;
   if (head.seconds >= media.duration) head.seconds = media.loop ? head.seconds % media.duration : media.duration;
@@ -73,7 +73,7 @@ function onMediaEvent(event) {
   const media = event.target;
   const head = media instanceof HTMLMediaElement && playheadOf(media);
   if (!head || !event.isTrusted) return;
-  tell('stir');
+  tell('work');
   if (event.type === 'emptied') Object.assign(head, { seconds: 0, shown: 0, ourSeek: false });
   if (event.type === 'ratechange' || (head.ourSeek && SEEK_EVENTS.includes(event.type))) event.stopImmediatePropagation();
 }

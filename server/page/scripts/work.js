@@ -19,12 +19,12 @@ let onWorkDone = [];
 function beginWork(name, needsFrame = false) {
   const work = { name, needsFrame };
   if (!abandonedWork.has(name)) {
-    if (!openWork.size) tell('stir');
+    if (!openWork.size) tell('work');
     openWork.add(work);
   }
   return () => {
     if (!openWork.delete(work)) return;
-    tell('stir'); // at every end, or work that overlaps would look stuck
+    tell('work'); // at every end, or work that overlaps would look stuck
     if (openWork.size) return;
     for (const resume of onWorkDone.splice(0)) resume();
   };
@@ -144,7 +144,7 @@ function watchPorts() {
   let [sent, sentAtMs] = [0, 0];
   wrapMethod(MessagePort.prototype, 'postMessage', (original, port, args) => {
     if (pageTime() !== sentAtMs && sent < MAX_CHAIN) [sent, sentAtMs] = [0, pageTime()];
-    if (++sent < MAX_CHAIN) tell('stir');
+    if (++sent < MAX_CHAIN) tell('work');
     else tellUncontrolled('time-sliced work (messages without pause)');
     return Reflect.apply(original, port, args);
   });

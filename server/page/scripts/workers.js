@@ -21,12 +21,12 @@ let canvasInWorker = false;
 
 /**
  * Brings each worker to the page's time.
- * @param {boolean} stirred something happened that a worker may have been waiting for
+ * @param {boolean} requestEnded and a worker may have been waiting for it
  */
-function tickWorkers(stirred) {
+function tickWorkers(requestEnded) {
   const now = pageTime();
   for (const [worker, leash] of leashes) {
-    if (leash.answered || (leash.toldMs === now && !leash.behind && !stirred)) continue;
+    if (leash.answered || (leash.toldMs === now && !leash.behind && !requestEnded)) continue;
     leash.rounds = leash.toldMs === now ? leash.rounds + Number(leash.behind) : 0;
     if (leash.rounds > MAX_ROUNDS) {
       tellUncontrolled('a worker that exchanges messages without pause');
@@ -48,7 +48,7 @@ function leashWorker(worker) {
   /** @type {Leash} */
   const leash = { toldMs: -1, behind: true, rounds: 0, answered: undefined };
   leashes.set(worker, leash);
-  tell('stir');
+  tell('work');
   overhear(worker, 'error', event => event instanceof ErrorEvent || unleash(worker)); // a bare event: it never started
   overhear(worker, 'message', event => {
     if (!event.data?.vernierAnswer) return;

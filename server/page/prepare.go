@@ -11,9 +11,9 @@ import (
 // videoPatience bounds the wait for a video's first frame, which never shows if something covers it.
 const videoPatience = 2 * time.Second
 
-// stage brings videos and workers' canvases to the present, which takes them a few frames.
-func (c *virtualClock) stage(ctx context.Context) error {
-	if !c.needsStage {
+// prepareForPicture brings videos and workers' canvases to the present, which takes them a few frames.
+func (c *virtualClock) prepareForPicture(ctx context.Context) error {
+	if !c.needsPreparing {
 		return nil
 	}
 	if len(c.page.view.Hide) > 0 {
@@ -21,7 +21,7 @@ func (c *virtualClock) stage(ctx context.Context) error {
 			return err
 		}
 	}
-	lagging, err := callEverywhere[bool](ctx, c.page, "stage")
+	lagging, err := callEverywhere[bool](ctx, c.page, "prepareForPicture")
 	if err != nil || !slices.Contains(lagging, true) {
 		return err
 	}
