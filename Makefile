@@ -10,7 +10,7 @@ ROUNDS ?= 10
 # Worked out in the recipe, because set-up may only just have installed FFmpeg.
 WITH_FFMPEG = settings=$$(deploy/setup.sh env) && eval "$$settings" &&
 
-.PHONY: build programs dist demo test test-oracle test-container test-dist soak fuzz bench lint validate-deploy setup env go-env clean
+.PHONY: build programs dist demo test test-fast test-race test-timed compat test-oracle test-container test-dist soak fuzz bench lint validate-deploy setup env go-env clean
 
 # A machine that cannot get the browser can still build.
 build: programs
@@ -33,6 +33,19 @@ demo: setup build
 test:
 	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
 	@$(WITH_FFMPEG) go test -p 2 $(TESTFLAGS) $(TESTS)
+
+# Every package that starts no browser.
+test-fast:
+	@deploy/setup.sh compiler ffmpeg test-tools
+	@$(WITH_FFMPEG) go test $(TESTFLAGS) $(FAST)
+
+test-race:
+	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
+	@$(WITH_FFMPEG) go test -race -p 2 $(TESTFLAGS) ./server/browser ./server/page ./server/job ./client/ledger/...
+
+compat:
+	@deploy/setup.sh compiler ffmpeg test-tools
+	@$(WITH_FFMPEG) .ci/compat
 
 test-oracle:
 	@deploy/setup.sh compiler ffmpeg browser fonts test-tools

@@ -49,7 +49,12 @@ type service struct {
 // start keeps the service's temporary files in dir.
 func start(t *testing.T, dir string, flags ...string) *service {
 	t.Helper()
-	cmd := exec.Command(vernierd, append([]string{"--listen", "127.0.0.1:0", "--offline", "--log-level", "warn", "--exit-with-stdin"}, flags...)...)
+	return startProgram(t, vernierd, dir, flags...)
+}
+
+func startProgram(t *testing.T, program, dir string, flags ...string) *service {
+	t.Helper()
+	cmd := exec.Command(program, append([]string{"--listen", "127.0.0.1:0", "--offline", "--log-level", "warn", "--exit-with-stdin"}, flags...)...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+dir, "VERNIER_TOKEN="+token)
 	cmd.Stderr, cmd.SysProcAttr = os.Stderr, &syscall.SysProcAttr{Setsid: true}
 	stdin, _ := cmd.StdinPipe() // these fail only where Start does

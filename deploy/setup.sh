@@ -57,6 +57,7 @@ list_missing() {
       has mediainfo || packages+=(mediainfo)
       has haproxy || [[ -x /usr/sbin/haproxy ]] || packages+=(haproxy)
       has python3 || packages+=(python3)
+      has xz || packages+=(xz-utils)
       has npm || packages+=(nodejs npm) ;;
     dist)
       has make || packages+=(make)

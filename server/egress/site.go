@@ -25,8 +25,14 @@ type Site struct {
 	HTML string
 	// Isolated adds COOP and COEP.
 	Isolated bool
-	// Video, if set, gives the path of what a video element gets in place of an upload.
-	Video func(context.Context, upload.File) string
+	// Videos may be nil, and then video elements get the uploads as they are.
+	Videos Videos
+}
+
+// Videos stands between the uploads and a page's video elements.
+type Videos interface {
+	// Playable gives the path of the file that an element gets for an upload.
+	Playable(ctx context.Context, file upload.File) string
 }
 
 // Show sets the site for the next page.
@@ -82,8 +88,8 @@ func (p *Proxy) serveUpload(w http.ResponseWriter, r *http.Request, name string)
 		return
 	}
 	onDisk, version := file.Path, file.SHA256
-	if video := p.site.Load().Video; video != nil && r.Header.Get("Sec-Fetch-Dest") == "video" {
-		onDisk = video(r.Context(), file)
+	if videos := p.site.Load().Videos; videos != nil && r.Header.Get("Sec-Fetch-Dest") == "video" {
+		onDisk = videos.Playable(r.Context(), file)
 	}
 	if onDisk != file.Path {
 		version += "-video"

@@ -60,7 +60,7 @@ func (j *Job) showSite(s api.Scene) (err error) {
 	}
 	site := egress.Site{HTML: s.Source.HTML, Isolated: s.View.CrossOriginIsolated}
 	if s.View.Clock != api.ClockReal {
-		site.Video = j.seekableVideo
+		site.Videos = &j.videos
 	}
 	j.proxy.Show(site)
 	return nil

@@ -36,7 +36,9 @@ type Runner struct {
 
 // NewJob makes the job of one request. It holds nothing until it runs.
 func (r *Runner) NewJob(uploads *upload.Set) *Job {
-	return &Job{runner: r, uploads: uploads, urls: map[string]bool{}, compositors: map[string]bool{}, videos: seekableVideos{paths: map[string]string{}}}
+	j := &Job{runner: r, uploads: uploads, urls: map[string]bool{}, compositors: map[string]bool{}}
+	j.videos = seekableVideos{job: j, paths: map[string]string{}}
+	return j
 }
 
 // Run waits for a slot and for memory, and calls work under the deadline of the request's scene.

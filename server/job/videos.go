@@ -12,17 +12,19 @@ import (
 // seekableVideos are the files that a job's pages are given for their video elements. On the virtual clock a video is
 // played by seeking to each frame, so one that a browser plays well and seeks in badly must be mended first.
 type seekableVideos struct {
+	job   *Job
 	mu    sync.Mutex        // held while one is mended, so that a job takes one media worker for it
 	paths map[string]string // by the upload's path
 }
 
-// seekableVideo gives the path of a copy of an upload in which seeking works, or its own if it needs none.
-func (j *Job) seekableVideo(ctx context.Context, file upload.File) string {
-	j.videos.mu.Lock()
-	defer j.videos.mu.Unlock()
-	if path, known := j.videos.paths[file.Path]; known {
+// Playable gives the path of a copy of an upload in which seeking works, or its own if it needs none.
+func (v *seekableVideos) Playable(ctx context.Context, file upload.File) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if path, known := v.paths[file.Path]; known {
 		return path
 	}
+	j := v.job
 	path := j.Scratch("")
 	copied, err := j.runner.Workers.MakeSeekable(ctx, file.Path, path)
 	if err != nil {
@@ -32,7 +34,7 @@ func (j *Job) seekableVideo(ctx context.Context, file upload.File) string {
 		path = file.Path
 	}
 	if ctx.Err() == nil {
-		j.videos.paths[file.Path] = path
+		v.paths[file.Path] = path
 	}
 	return path
 }
