@@ -5,8 +5,11 @@ type ContractRequest struct {
 	Scene
 	Judging
 	Exploring
-	Class string `json:"class,omitempty" enum:"wide,expands,full-canvas" doc:"Always declared, never inferred."`
+	Class string `json:"class,omitempty" ratchet:"unset" enum:"wide,expands,full-canvas" doc:"Always declared, never inferred."`
 }
+
+// ThumbnailViewport is the card that the check looks at. The ledger draws a subject with this check at that size.
+func (ContractRequest) ThumbnailViewport() Size { return Size{Width: 360, Height: 300} }
 
 // The classes of scene that have limits of their own.
 const (
@@ -17,9 +20,9 @@ const (
 
 // Exploring says which states of a page a check looks at.
 type Exploring struct {
-	RestMS      float64 `json:"rest_ms,omitempty" doc:"The moment at which the scene is at rest."`
-	States      []State `json:"states,omitempty" doc:"Replaces the states that the check finds by itself."`
-	MaxControls *int    `json:"max_controls,omitempty" doc:"How many controls to use. Default: 12."`
+	RestMS      float64 `json:"rest_ms,omitempty" ratchet:"same" doc:"The moment at which the scene is at rest."`
+	States      []State `json:"states,omitempty" ratchet:"picks" doc:"Replaces the states that the check finds by itself."`
+	MaxControls *int    `json:"max_controls,omitempty" ratchet:"higher" fallback:"12" doc:"How many controls to use. Default: 12."`
 }
 
 // State is the scene after some further steps.

@@ -5,8 +5,8 @@ type ContrastRequest struct {
 	Scene
 	Judging
 	Exploring
-	Themes []Theme `json:"themes,omitempty" doc:"The hosts to show the page in. Default: a dark one and a light one."`
-	Level  string  `json:"level,omitempty" enum:"AA,AAA" doc:"The WCAG level that sets the limits. Default: AA."`
+	Themes []Theme `json:"themes,omitempty" ratchet:"replaces" doc:"The hosts to show the page in. Default: a dark one and a light one."`
+	Level  string  `json:"level,omitempty" ratchet:"keep=AAA" enum:"AA,AAA" doc:"The WCAG level that sets the limits. Default: AA."`
 }
 
 // The values of ContrastRequest.Level.

@@ -5,7 +5,7 @@ type IsolationRequest struct {
 	Scene
 	Judging
 	Exploring
-	Hosts []Host `json:"hosts,omitempty" doc:"More stylesheets to try, each as a rule of its name."`
+	Hosts []Host `json:"hosts,omitempty" ratchet:"longer" doc:"More stylesheets to try, each as a rule of its name."`
 }
 
 // Host is a stylesheet that may stand ahead of a page's own.

@@ -20,9 +20,9 @@ type CheckRequest interface {
 
 // Judging holds the options that every check takes.
 type Judging struct {
-	Limits   map[string]Limit `json:"limits,omitempty" doc:"Overrides by rule. A bound not given stays."`
-	Skip     []string         `json:"skip,omitempty" doc:"Rules not to judge."`
-	Evidence string           `json:"evidence,omitempty" enum:"failures,all,none" doc:"Which readings come with a picture. Default: failures."`
+	Limits   map[string]Limit `json:"limits,omitempty" ratchet:"limits" doc:"Overrides by rule. A bound not given stays."`
+	Skip     []string         `json:"skip,omitempty" ratchet:"shorter" doc:"Rules not to judge."`
+	Evidence string           `json:"evidence,omitempty" ratchet:"free" enum:"failures,all,none" doc:"Which readings come with a picture. Default: failures."`
 }
 
 // JudgingOf returns the common options of the request that embeds them.
@@ -30,8 +30,8 @@ func (j *Judging) JudgingOf() *Judging { return j }
 
 // Limit bounds a measurement; both ends are allowed values. A nil bound is open.
 type Limit struct {
-	Min *float64 `json:"min,omitempty"`
-	Max *float64 `json:"max,omitempty"`
+	Min *float64 `json:"min,omitempty" ratchet:"bound"`
+	Max *float64 `json:"max,omitempty" ratchet:"bound"`
 }
 
 // Result is a check's answer.

@@ -4,5 +4,5 @@ package api
 type ScrollRequest struct {
 	Scene
 	Judging
-	Scroller string `json:"scroller,omitempty" doc:"A selector of the element to scroll. Default: the document, or if that fits the viewport, its largest scrolling element."`
+	Scroller string `json:"scroller,omitempty" ratchet:"same" doc:"A selector of the element to scroll. Default: the document, or if that fits the viewport, its largest scrolling element."`
 }

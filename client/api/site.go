@@ -2,8 +2,8 @@ package api
 
 // Crawling says how a check finds the pages of a site.
 type Crawling struct {
-	SiteURL  string `json:"site_url,omitempty" doc:"The address at which the site is published. Default: for an upload or a local server, what its first page or its sitemap says."`
-	MaxPages int    `json:"max_pages,omitempty" doc:"Past this many pages there is no verdict. Default: 500; at most 10000."`
+	SiteURL  string `json:"site_url,omitempty" ratchet:"same" doc:"The address at which the site is published. Default: for an upload or a local server, what its first page or its sitemap says."`
+	MaxPages int    `json:"max_pages,omitempty" ratchet:"free" doc:"Past this many pages there is no verdict. Default: 500; at most 10000."`
 }
 
 // SEORequest asks whether a whole site, found by its sitemap and links, is fit for search engines.
@@ -11,7 +11,7 @@ type SEORequest struct {
 	Scene
 	Judging
 	Crawling
-	RunScripts bool `json:"run_scripts,omitempty" doc:"Judge each page as a browser has it after 1 s, not as the server sent it."`
+	RunScripts bool `json:"run_scripts,omitempty" ratchet:"same" doc:"Judge each page as a browser has it after 1 s, not as the server sent it."`
 }
 
 // ShareRequest asks about the preview that a link gets.
@@ -19,8 +19,8 @@ type ShareRequest struct {
 	Scene
 	Judging
 	Crawling
-	Scope   string   `json:"scope,omitempty" enum:"page,site" doc:"Default: site if the source is the site's home page, else page."`
-	Preview *Preview `json:"preview,omitempty" doc:"The scene that the source's own preview image should show."`
+	Scope   string   `json:"scope,omitempty" ratchet:"to=site" enum:"page,site" doc:"Default: site if the source is the site's home page, else page."`
+	Preview *Preview `json:"preview,omitempty" ratchet:"set" doc:"The scene that the source's own preview image should show."`
 }
 
 // The values of ShareRequest.Scope.

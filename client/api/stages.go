@@ -4,9 +4,9 @@ package api
 type StagesRequest struct {
 	Scene
 	Judging
-	Stages []Stage `json:"stages,omitempty" doc:"The first is the reference. Default: seven sizes, from card to fullscreen."`
-	Class  string  `json:"class,omitempty" enum:"wide,expands,full-canvas" doc:"With full-canvas, cover stands in for the geometry."`
-	RestMS float64 `json:"rest_ms,omitempty" doc:"The moment at which the scene is at rest."`
+	Stages []Stage `json:"stages,omitempty" ratchet:"replaces" doc:"The first is the reference. Default: seven sizes, from card to fullscreen."`
+	Class  string  `json:"class,omitempty" ratchet:"unset" enum:"wide,expands,full-canvas" doc:"With full-canvas, cover stands in for the geometry."`
+	RestMS float64 `json:"rest_ms,omitempty" ratchet:"same" doc:"The moment at which the scene is at rest."`
 }
 
 // Stage is a scene that inherits the request's.

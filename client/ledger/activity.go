@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 const runningFolder = "running"
@@ -51,7 +53,7 @@ func (l *Ledger) Begin(command string) (*Activity, error) {
 
 // Publish shows the activity's Work as it stands now.
 func (a *Activity) Publish() error {
-	_, err := a.ledger.db.Exec(`REPLACE INTO activities VALUES (?, ?)`, a.id, string(encode(a.Work)))
+	_, err := a.ledger.db.Exec(`REPLACE INTO activities VALUES (?, ?)`, a.id, string(canonical.JSON(a.Work)))
 	return err
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 // Check is one column of one subject.
@@ -104,7 +106,7 @@ func (c *Check) overlay(f field) error {
 			return mistakeAt(f.line, "the subject says what to load; under source, give only headers, storage_state or init_script")
 		}
 	}
-	c.Options, c.Line = encode(overlaid(decodeObject(c.Options), options)), f.line
+	c.Options, c.Line = canonical.JSON(overlaid(decodeObject(c.Options), options)), f.line
 	return nil
 }
 

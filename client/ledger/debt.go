@@ -3,10 +3,10 @@ package ledger
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 // Debt is a failure that was there before the gate. It is let through while it gets no worse, and its ceiling only falls.
@@ -25,15 +25,13 @@ type Debt struct {
 func (d Debt) Ceiling() string {
 	var parts []string
 	if d.Measured != nil {
-		parts = append(parts, strings.NewReplacer(" count", "", " %", "%").Replace(strings.TrimSpace(number(*d.Measured)+" "+d.Unit)))
+		parts = append(parts, strings.NewReplacer(" count", "", " %", "%").Replace(strings.TrimSpace(canonical.Number(*d.Measured)+" "+d.Unit)))
 	}
 	if d.Offenders > 0 && (d.Measured == nil || d.Unit != "count" || *d.Measured != float64(d.Offenders)) {
 		parts = append(parts, Count(d.Offenders, "offender"))
 	}
 	return cmp.Or(strings.Join(parts, " and "), "one failure")
 }
-
-func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
 func offenders(reading api.Reading) int {
 	return len(filter(reading.Items, func(item api.Item) bool { return !item.Ignored }))

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vernier/vernier/client/internal/canonical"
 	"github.com/vernier/vernier/client/internal/needs"
 )
 
@@ -21,7 +22,7 @@ type FileSet struct {
 }
 
 // Digest names the set by its contents.
-func (s FileSet) Digest() string { return digestOf(string(encode(s))) }
+func (s FileSet) Digest() string { return digestOf(string(canonical.JSON(s))) }
 
 // joined holds the files of both sets, and says whether the two agree on each file that they share.
 func (s FileSet) joined(other FileSet) (FileSet, bool) {

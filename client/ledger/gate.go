@@ -10,6 +10,7 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 // GateOptions says what a gate runs. The zero value runs every cell that is not current.
@@ -140,7 +141,7 @@ func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*c
 		return run, nil
 	}
 	seen.Seen = after(s.service.Seen, seen.Seen)
-	if _, err := l.db.Exec(`REPLACE INTO service VALUES (1, ?)`, string(encode(seen))); err != nil {
+	if _, err := l.db.Exec(`REPLACE INTO service VALUES (1, ?)`, string(canonical.JSON(seen))); err != nil {
 		return nil, err
 	}
 	if !seen.sameAs(s.service) {

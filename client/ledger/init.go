@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 var (
@@ -43,7 +45,7 @@ func Init(dir string, checks []string) (*Project, error) {
 	slices.Sort(patterns)
 	for _, pattern := range slices.Compact(patterns) {
 		if !plainYAML.MatchString(pattern) {
-			pattern = string(encode(pattern))
+			pattern = string(canonical.JSON(pattern))
 		}
 		fmt.Fprintf(&text, "  - glob: %s\n", pattern)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/vernier/vernier/client/internal/canonical"
 	"github.com/vernier/vernier/client/internal/output"
 )
 
@@ -127,7 +128,7 @@ func (l *Ledger) editLock(path string, edit func(*Status) (*lock, error)) error 
 	if err != nil {
 		return err
 	}
-	return output.Write(path, bytes.NewReader(layOut(encode(edited))), []string{filepath.Join(l.Dir, ProjectFile)})
+	return output.Write(path, bytes.NewReader(layOut(canonical.JSON(edited))), []string{filepath.Join(l.Dir, ProjectFile)})
 }
 
 func (l *Ledger) lockPath() string { return filepath.Join(l.Dir, LockFile) }

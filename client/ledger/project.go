@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vernier/vernier/client/internal/canonical"
 	"github.com/vernier/vernier/client/internal/needs"
 )
 
@@ -153,7 +154,7 @@ func (p *Project) Section(key string, target any) (line int, err error) {
 	if err != nil {
 		return f.line, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(encode(value)))
+	decoder := json.NewDecoder(bytes.NewReader(canonical.JSON(value)))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(target); err != nil {
 		return f.line, mistakeAt(f.line, "%s: %s; correct it or leave it out", key, strings.TrimPrefix(err.Error(), "json: "))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/ratchet"
 )
 
 // Loosening is one way in which the project asks less than its lock file records.
@@ -69,7 +70,8 @@ func (s *Status) loosenedFor(locked *lockedSubject, subject *Subject) []string {
 		case check.Kind != cell.Check:
 			changes = append(changes, fmt.Sprintf("%s runs %s in place of %s", name, check.Kind, cell.Check))
 		case string(check.Options) != string(cell.Options):
-			for _, change := range narrowings(decodeObject(cell.Options), decodeObject(check.Options), s.defaultLimits(cell)) {
+			before, after := decodeObject(cell.Options), decodeObject(check.Options)
+			for _, change := range ratchet.Loosenings(check.Kind, before, after, s.defaultLimits(cell)) {
 				changes = append(changes, name+": "+change)
 			}
 		}

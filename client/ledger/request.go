@@ -5,6 +5,8 @@ import (
 	"os"
 	"regexp"
 	"strings"
+
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 // Only capitals name a variable, which leaves JavaScript's ${x} alone. $${NAME} stands for itself.
@@ -26,7 +28,7 @@ func (s *Subject) Request(check Check) (Request, error) {
 	}
 	var secrets []secret
 	var unset error
-	body := variable.ReplaceAllStringFunc(string(encode(overlaid(decodeObject(check.Options), object{"source": source}))), func(written string) string {
+	body := variable.ReplaceAllStringFunc(string(canonical.JSON(overlaid(decodeObject(check.Options), object{"source": source}))), func(written string) string {
 		if strings.HasPrefix(written, "$$") {
 			return written[1:]
 		}
@@ -39,7 +41,7 @@ func (s *Subject) Request(check Check) (Request, error) {
 			}
 			unset = mistakeAt(line, "%s is not set, or empty; set it in the environment, or write $%s for the text itself", name, written)
 		}
-		quoted := encode(value)
+		quoted := canonical.JSON(value)
 		escaped := string(quoted[1 : len(quoted)-1])
 		if len(value) >= shortestSecret {
 			secrets = append(secrets, newSecret(written, value))

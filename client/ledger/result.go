@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 // keptResults is how many fingerprints of a cell keep their result, so that undoing an edit or going back
@@ -56,7 +57,7 @@ func (r *Result) reading(rule string) *api.Reading {
 func (r *Result) agreesWith(other *Result) bool {
 	return r == other || r != nil && other != nil && r.Fingerprint == other.Fingerprint && r.Verdict == other.Verdict &&
 		slices.EqualFunc(r.Readings, other.Readings, func(a, b api.Reading) bool {
-			return a.Rule == b.Rule && a.Verdict == b.Verdict && (a.Verdict != api.Fail && a.Verdict != api.NoVerdict || string(encode(a)) == string(encode(b)))
+			return a.Rule == b.Rule && a.Verdict == b.Verdict && (a.Verdict != api.Fail && a.Verdict != api.NoVerdict || string(canonical.JSON(a)) == string(canonical.JSON(b)))
 		})
 }
 
@@ -69,7 +70,7 @@ func saveResult(tx *sql.Tx, key cellKey, result *Result, files FileSet, detail D
 	if _, err := tx.Exec(`DELETE FROM results WHERE (subject, name, files, options, rule_version, renderer) = (?, ?, ?, ?, ?, ?) AND at < ?`, identity...); err != nil {
 		return err
 	}
-	if _, err := tx.Exec(`INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(identity, string(encode(result)), string(encode(detail)))...); err != nil {
+	if _, err := tx.Exec(`INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(identity, string(canonical.JSON(result)), string(canonical.JSON(detail)))...); err != nil {
 		return err
 	}
 	_, err := tx.Exec(`DELETE FROM results WHERE rowid IN (SELECT rowid FROM results WHERE subject = ? AND name = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
@@ -78,7 +79,7 @@ func saveResult(tx *sql.Tx, key cellKey, result *Result, files FileSet, detail D
 }
 
 func saveFileSet(tx *sql.Tx, files FileSet) error {
-	_, err := tx.Exec(`INSERT OR IGNORE INTO file_sets VALUES (?, ?)`, files.Digest(), string(encode(files)))
+	_, err := tx.Exec(`INSERT OR IGNORE INTO file_sets VALUES (?, ?)`, files.Digest(), string(canonical.JSON(files)))
 	return err
 }
 

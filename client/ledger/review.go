@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vernier/vernier/client/internal/canonical"
 	"github.com/vernier/vernier/client/internal/needs"
 )
 
@@ -118,7 +119,7 @@ func saveReview(tx *sql.Tx, subject string, review Review, files FileSet) error 
 	if err := saveFileSet(tx, files); err != nil {
 		return err
 	}
-	_, err := tx.Exec(`INSERT OR IGNORE INTO reviews VALUES (?, ?, ?)`, subject, review.Files, string(encode(review)))
+	_, err := tx.Exec(`INSERT OR IGNORE INTO reviews VALUES (?, ?, ?)`, subject, review.Files, string(canonical.JSON(review)))
 	return err
 }
 

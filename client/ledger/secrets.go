@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 // In bytes. Hiding anything shorter would garble ordinary words and numbers.
@@ -32,7 +33,7 @@ func newSecret(written, value string) secret {
 			pattern.WriteString(plain)
 			continue
 		}
-		quoted := encode(string(r))
+		quoted := canonical.JSON(string(r))
 		percent := "%" + strings.ReplaceAll(fmt.Sprintf("% X", string(r)), " ", "%")
 		if unicode.IsSpace(r) {
 			plain = `\s|\+`

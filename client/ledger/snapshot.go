@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vernier/vernier/client/internal/canonical"
 )
 
 // LooserError refuses a snapshot that would make a loosening the new normal without a reason.
@@ -47,7 +49,7 @@ func (s *Status) snapshot(accepted []Acceptance) (*lock, error) {
 	}
 	if s.Service.Renderer != "" {
 		k.Service = Service{old.Service.Seen, s.Service.Renderer, used}
-		if string(encode(k.Service)) != string(encode(old.Service)) {
+		if string(canonical.JSON(k.Service)) != string(canonical.JSON(old.Service)) {
 			k.Service.Seen = s.Service.Seen
 		}
 	}
@@ -119,7 +121,7 @@ func (l *Ledger) Merge(paths ...string) error {
 func takeIn(tx *sql.Tx, other *lock) error {
 	if other.Service.Renderer != "" {
 		if _, err := tx.Exec(`REPLACE INTO service SELECT 1, ?1 WHERE NOT EXISTS
-			(SELECT 1 FROM service WHERE julianday(record ->> 'seen') >= julianday(?1 ->> 'seen'))`, string(encode(other.Service))); err != nil {
+			(SELECT 1 FROM service WHERE julianday(record ->> 'seen') >= julianday(?1 ->> 'seen'))`, string(canonical.JSON(other.Service))); err != nil {
 			return err
 		}
 	}

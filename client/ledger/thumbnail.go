@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -60,7 +59,7 @@ func (r *runner) drawThumbnail(ctx context.Context, status *Status, subject *Sub
 
 // thumbnail draws a subject as its first check sees it.
 func thumbnail(ctx context.Context, service *client.Client, status *Status, subject *Subject) ([]byte, error) {
-	const width, height = 360, 300 // a card, which is what contract looks at
+	const width, height = 360, 300
 	request, err := subject.Request(subject.Checks[0])
 	if err != nil {
 		return nil, err
@@ -69,9 +68,9 @@ func thumbnail(ctx context.Context, service *client.Client, status *Status, subj
 	if err := json.Unmarshal(request.Body, &render.Scene); err != nil {
 		return nil, err
 	}
-	isCard := slices.ContainsFunc(subject.Checks, func(c Check) bool { return c.Kind == "contract" })
-	if isCard && render.View.Width+render.View.Height == 0 {
-		render.View.Width, render.View.Height = width, height
+	if render.View.Width+render.View.Height == 0 {
+		viewport := thumbnailViewport(subject.Checks)
+		render.View.Width, render.View.Height = viewport.Width, viewport.Height
 	}
 	stream, err := service.Render(ctx, render, client.Needed(status.Project.Root))
 	if err != nil {
@@ -79,4 +78,14 @@ func thumbnail(ctx context.Context, service *client.Client, status *Status, subj
 	}
 	defer func() { _ = stream.Close() }()
 	return io.ReadAll(stream)
+}
+
+// thumbnailViewport is that of the first check whose request type declares one, and else zero, which asks for the default.
+func thumbnailViewport(checks []Check) api.Size {
+	for _, check := range checks {
+		if request, declares := api.NewCheckRequest(check.Kind).(interface{ ThumbnailViewport() api.Size }); declares {
+			return request.ThumbnailViewport()
+		}
+	}
+	return api.Size{}
 }

@@ -1,6 +1,8 @@
-package ledger
+package ratchet
 
 import (
+	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
 
@@ -166,15 +168,58 @@ func request(option, value string) string {
 
 var defaultLimits = map[string]api.Limit{"size": {Min: new(2.0), Max: new(10.0)}}
 
-func TestWhatIsSaidOfEachOption(t *testing.T) {
-	for option, answers := range answers() {
-		for _, a := range answers {
-			from, to := request(option, a.from), request(option, a.to)
-			for _, c := range [][3]string{{from, to, a.forth}, {to, from, a.back}} {
-				if got := strings.Join(narrowings(decodeObject([]byte(c[0])), decodeObject([]byte(c[1])), defaultLimits), "; "); got != c[2] {
-					t.Errorf("from %s to %s the ratchet says %q, want %q", c[0], c[1], got, c[2])
-				}
+func said(t *testing.T, check, before, after string, limits map[string]api.Limit) string {
+	t.Helper()
+	var was, is object
+	if err := errors.Join(json.Unmarshal([]byte(before), &was), json.Unmarshal([]byte(after), &is)); err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(Loosenings(check, was, is, limits), "; ")
+}
+
+func holdTo(t *testing.T, check, option string, answers []answer) {
+	t.Helper()
+	for _, a := range answers {
+		from, to := request(option, a.from), request(option, a.to)
+		for _, c := range [][3]string{{from, to, a.forth}, {to, from, a.back}} {
+			if got := said(t, check, c[0], c[1], defaultLimits); got != c[2] {
+				t.Errorf("%s: from %s to %s the ratchet says %q, want %q", check, c[0], c[1], got, c[2])
 			}
 		}
+	}
+}
+
+func TestWhatIsSaidOfEachOption(t *testing.T) {
+	all, unused := answers(), answers()
+	for _, check := range api.CheckNames() {
+		for option := range optionsOf(t, check) {
+			if len(all[option]) == 0 {
+				t.Errorf("%s of %s is not among the answers", option, check)
+			}
+			holdTo(t, check, option, all[option])
+			delete(unused, option)
+		}
+	}
+	for option := range unused {
+		t.Errorf("no check has the option %s", option)
+	}
+}
+
+func TestWhatOnlyANewerServiceKnows(t *testing.T) {
+	for _, check := range []string{"smoke", "unheard-of"} {
+		for option, answers := range answers() {
+			holdTo(t, check, option, answers)
+		}
+		for _, option := range []string{"unheard_of", "view.unheard_of"} {
+			holdTo(t, check, option, anyChange(option, "1", "2"))
+		}
+		holdTo(t, check, "spec.unheard_of", []answer{{"1", "", "spec.unheard_of was taken out", ""}})
+	}
+}
+
+func TestALimitCountsUntilItsDefaultIsKnown(t *testing.T) {
+	const want = "the max of size was set to 5, and no gate has told its default"
+	if got := said(t, "smoke", "{}", `{"limits":{"size":{"max":5}}}`, nil); got != want {
+		t.Errorf("the ratchet says %q, want %q", got, want)
 	}
 }

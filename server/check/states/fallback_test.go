@@ -1,0 +1,17 @@
+package states
+
+import (
+	"reflect"
+	"strconv"
+	"testing"
+
+	"github.com/vernier/vernier/client/api"
+)
+
+// The ledger's ratchet counts from the tag, so it would miss a loosening if the two differed.
+func TestTheDeclaredFallbackIsTheDefault(t *testing.T) {
+	field, _ := reflect.TypeFor[api.Exploring]().FieldByName("MaxControls")
+	if declared, used := field.Tag.Get("fallback"), strconv.Itoa(defaultMaxControls); declared != used {
+		t.Errorf("MaxControls declares the fallback %q, and the service uses %s", declared, used)
+	}
+}
