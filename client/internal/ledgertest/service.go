@@ -30,11 +30,13 @@ type Job struct {
 	Files map[string]string
 }
 
-// Service stands in for vernierd. Its checks, one and two, take each reading from the subject's file: "size=12",
-// or for one check only "two.size=12". A word in place of the number is n/a, or the reason for having no verdict.
+// Service stands in for vernierd. Its checks take each reading from the subject's file: "size=12", or for the check
+// two only, "two.size=12". A word in place of the number is n/a, or the reason for having no verdict.
 type Service struct {
 	URL string
-	// Rules are those of both checks.
+	// Checks names what it offers: one and two at first, which are short to write where the kind of check does not matter.
+	Checks []string
+	// Rules are those of every check.
 	Rules []api.RuleInfo
 	// Chromium is the version that it reports.
 	Chromium string
@@ -47,7 +49,7 @@ type Service struct {
 
 // NewService starts a service with two browsers, whose rules are size (2 to 10) and errors (at most 0).
 func NewService(t testing.TB) *Service {
-	s := &Service{Chromium: "156.0.1", Rules: []api.RuleInfo{
+	s := &Service{Chromium: "156.0.1", Checks: []string{"one", "two"}, Rules: []api.RuleInfo{
 		{Rule: "size", Unit: "px", Limit: api.Limit{Min: new(2.0), Max: new(10.0)}},
 		{Rule: "errors", Unit: "count", Limit: api.Limit{Max: new(0.0)}},
 	}}
@@ -56,7 +58,11 @@ func NewService(t testing.TB) *Service {
 		_ = json.NewEncoder(w).Encode(api.Info{Chromium: s.Chromium, FFmpeg: "8.0", Fonts: "f0", Limits: api.ServiceLimits{Browsers: 2}})
 	})
 	routes.HandleFunc("GET /v1/checks", func(w http.ResponseWriter, _ *http.Request) {
-		_ = json.NewEncoder(w).Encode(api.CheckList{Checks: []api.CheckInfo{{Name: "one", RuleVersion: 1, Rules: s.Rules}, {Name: "two", RuleVersion: 1, Rules: s.Rules}}})
+		var list api.CheckList
+		for _, name := range s.Checks {
+			list.Checks = append(list.Checks, api.CheckInfo{Name: name, RuleVersion: 1, Rules: s.Rules})
+		}
+		_ = json.NewEncoder(w).Encode(list)
 	})
 	routes.HandleFunc("POST /v1/checks/{name}", func(w http.ResponseWriter, r *http.Request) {
 		job, err := readJob(r)
