@@ -97,7 +97,7 @@ func (l *Ledger) ReviewAsOf(status *Status, subject string, review Review) error
 		files = s.filesOf(row)
 		review.Source, review.Files, review.Renderer = row.Subject.Source(), files.Digest(), s.service.Renderer
 		if review.Kind == TextReview {
-			review.Words, review.Renderer = s.wordsOf(row.Subject, files), ""
+			review.Words, review.Renderer = s.wordsDigest(row.Subject, files), ""
 		}
 	}
 	// It must come after the word that it replaces, whatever the clock that dated that one said.
@@ -196,7 +196,7 @@ func (s *survey) changesSinceReview(review Review, row *Row) []Change {
 		}
 	}
 	if review.Kind == TextReview && len(changes) > 0 {
-		if s.wordsOf(row.Subject, s.filesOf(row)) == review.Words {
+		if s.wordsDigest(row.Subject, s.filesOf(row)) == review.Words {
 			return nil
 		}
 		return []Change{{What: "words", Text: "its words changed"}}
