@@ -54,7 +54,8 @@ func attemptOf(result *Result) Attempt {
 }
 
 func saveAttempt(tx *sql.Tx, key cellKey, a Attempt) error {
-	_, err := tx.Exec(`INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?)`, key.subject, key.name, a.At.UnixMilli(), a.Fingerprint, a.Verdict, a.ElapsedMS, a.Summary)
+	_, err := tx.Exec(`INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		key.subject, key.name, a.At.UnixMilli(), a.Fingerprint, a.Verdict, a.ElapsedMS, a.Summary)
 	return err
 }
 

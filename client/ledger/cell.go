@@ -78,9 +78,9 @@ func (c *Cell) Quarantined() bool {
 	return slices.ContainsFunc(c.Waivers, func(w Waiver) bool { return w.Quarantine })
 }
 
-// vouches reports a pass, or a cell that passes some rule and is short of a pass only by debt:
+// countsForApproval reports a pass, or a cell that passes some rule and is short of a pass only by debt:
 // without that, a project with one check could not adopt the gate.
-func (c *Cell) vouches() bool {
+func (c *Cell) countsForApproval() bool {
 	if c.State != Waived || len(c.Waivers) > 0 {
 		return c.State == Pass
 	}
@@ -135,8 +135,8 @@ func (c *Cell) judge(today string) {
 		whys[stateOf(verdict)] = append(whys[stateOf(verdict)], describeReason(c.Result.Reason))
 	}
 	for _, state := range []State{Fail, NoVerdict, Waived, Pass, NotApplicable} {
-		if found, ok := whys[state]; ok {
-			c.State, c.Why = state, inARow(lost(found, []string{""}))
+		if reasons, found := whys[state]; found {
+			c.State, c.Why = state, joinRemarks(reasons)
 			return
 		}
 	}
@@ -189,12 +189,13 @@ func (c *Cell) settle(reading api.Reading, today string) (Settlement, bool) {
 // rulingOn prefers an objection, which only its maker can withdraw.
 func (c *Cell) rulingOn(rule string) *Review {
 	var found *Review
-	var heard []string
+	var reviewers []string // whose latest ruling has been seen
 	for i, ruling := range c.Rulings {
-		if ruling.Rule != "" && ruling.Rule != rule || slices.Contains(heard, ruling.By) {
+		if ruling.Rule != "" && ruling.Rule != rule || slices.Contains(reviewers, ruling.By) {
 			continue
 		}
-		if heard = append(heard, ruling.By); found == nil || ruling.Verdict == Object {
+		reviewers = append(reviewers, ruling.By)
+		if found == nil || ruling.Verdict == Object {
 			found = &c.Rulings[i]
 		}
 	}
@@ -220,15 +221,4 @@ func describeReason(reason *api.Reason) string {
 		return ""
 	}
 	return string(reason.Code) + ": " + reason.Message
-}
-
-// filter returns a new list of the items that keep accepts.
-func filter[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

@@ -61,7 +61,8 @@ func (p *Project) overlayChecks(base []Check, list field) ([]Check, error) {
 		}
 		at := slices.IndexFunc(checks, func(c Check) bool { return c.Name == f.key })
 		wanted := true
-		if isSwitch := f.value.Kind == yaml.ScalarNode && f.value.Decode(&wanted) == nil; !isSwitch && f.value.Kind != yaml.MappingNode {
+		isSwitch := f.value.Kind == yaml.ScalarNode && f.value.Decode(&wanted) == nil
+		if !isSwitch && f.value.Kind != yaml.MappingNode {
 			return nil, mistakeAt(f.line, "%s must have options, such as {} or {class: wide}, or be false", f.key)
 		}
 		if !wanted {
@@ -95,7 +96,8 @@ func (c *Check) overlay(f field) error {
 		options, _ = value.(object)
 	}
 	if kind, given := options["check"]; given {
-		if c.Kind, _ = kind.(string); !checkName.MatchString(c.Kind) {
+		c.Kind, _ = kind.(string)
+		if !checkName.MatchString(c.Kind) {
 			return mistakeAt(f.line, "check must name one of the service's checks, such as smoke; vernier checks lists them")
 		}
 		delete(options, "check")

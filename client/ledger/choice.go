@@ -39,10 +39,10 @@ func (c Choice) Partial() bool { return len(c.Subjects)+len(c.Checks) > 0 || c.S
 func (c Choice) String() string {
 	var parts []string
 	if len(c.Subjects) > 0 {
-		parts = append(parts, some(c.Subjects))
+		parts = append(parts, firstFew(c.Subjects))
 	}
 	if len(c.Checks) > 0 {
-		parts = append(parts, "only "+some(c.Checks))
+		parts = append(parts, "only "+firstFew(c.Checks))
 	}
 	if c.Shard.Count > 0 {
 		parts = append(parts, fmt.Sprintf("shard %d/%d", c.Shard.Index, c.Shard.Count))
@@ -111,14 +111,15 @@ func (s *Status) Find(id string) (*Row, error) {
 	}
 	var all, alike []string
 	for _, row := range s.Rows {
-		if all = append(all, row.ID); strings.Contains(strings.ToLower(row.ID), strings.ToLower(id)) {
+		all = append(all, row.ID)
+		if strings.Contains(strings.ToLower(row.ID), strings.ToLower(id)) {
 			alike = append(alike, row.ID)
 		}
 	}
 	if len(alike) > 0 {
 		all = alike
 	}
-	return nil, mistakef("there is no subject %q; the project has %s", id, some(all))
+	return nil, mistakef("there is no subject %q; the project has %s", id, firstFew(all))
 }
 
 // FindRule reads CHECK/RULE, a CHECK, or a RULE that only one of the row's checks has.

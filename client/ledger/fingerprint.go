@@ -65,7 +65,7 @@ func rendererChanges(before, now string) []Change {
 		return nil
 	}
 	was, is := strings.Split(before, ", "), strings.Split(now, ", ")
-	text := fmt.Sprintf("the renderer changed from %s to %s", strings.Join(lost(was, is), ", "), strings.Join(lost(is, was), ", "))
+	text := fmt.Sprintf("the renderer changed from %s to %s", strings.Join(without(was, is), ", "), strings.Join(without(is, was), ", "))
 	return []Change{{What: "renderer", Text: text}}
 }
 
@@ -94,7 +94,7 @@ func describeChanges(changes []Change) string {
 		}
 	}
 	if len(files) > 0 {
-		texts = append([]string{some(files)}, texts...)
+		texts = append([]string{firstFew(files)}, texts...)
 	}
 	return strings.Join(texts, "; ")
 }

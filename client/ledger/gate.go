@@ -74,7 +74,7 @@ func (r *Run) Holds() bool { return !r.Choice.Partial() && r.Stage() == Approved
 func (r *Run) Stage() Stage {
 	stage := r.Status.Stage()
 	if r.Choice.Partial() {
-		stage = r.stageOfPart()
+		stage = r.stageOfChosenCells()
 	}
 	if stage == Approved && r.Trouble != nil {
 		return Unproven
@@ -82,7 +82,7 @@ func (r *Run) Stage() Stage {
 	return stage
 }
 
-func (r *Run) stageOfPart() Stage {
+func (r *Run) stageOfChosenCells() Stage {
 	stages := map[Stage]bool{Failing: len(r.Status.Problems) > 0}
 	for _, row := range r.Rows() {
 		stages[row.Stage] = true
@@ -131,16 +131,17 @@ func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*c
 		return nil, err
 	}
 	run := &Run{Status: s.status(), Choice: options.Choice}
-	if run.Chosen, err = options.cells(run.Status); err != nil {
+	run.Chosen, err = options.cells(run.Status)
+	if err != nil {
 		return nil, err
 	}
 	r := &runner{ledger: l, options: options, justRun: map[cellKey]bool{}, redraw: map[string]bool{}}
-	seen, trouble := r.greet(ctx, connect)
+	seen, trouble := r.askAboutService(ctx, connect)
 	if trouble != nil {
 		run.Due, run.Trouble = len(filter(run.Chosen, options.due)), trouble
 		return run, nil
 	}
-	seen.Seen = after(s.service.Seen, seen.Seen)
+	seen.Seen = forcedAfter(s.service.Seen, seen.Seen)
 	if _, err := l.db.Exec(`REPLACE INTO service VALUES (1, ?)`, string(canonical.JSON(seen))); err != nil {
 		return nil, err
 	}
@@ -150,10 +151,11 @@ func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*c
 		}
 	}
 	due := filter(run.Chosen, options.due)
-	if err := offered(run.Chosen, seen); err != nil {
+	if err := requireOffered(run.Chosen, seen); err != nil {
 		return nil, err
 	}
-	if run.Due = len(due); run.Due > 0 {
+	run.Due = len(due)
+	if run.Due > 0 {
 		if err := r.run(ctx, run.Status, due); err != nil {
 			return nil, err
 		}
@@ -163,7 +165,8 @@ func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*c
 			return nil, err
 		}
 	}
-	if run.Lowered, err = l.lowerCeilings(run.Status); err == nil && run.Lowered > 0 {
+	run.Lowered, err = l.lowerCeilings(run.Status)
+	if err == nil && run.Lowered > 0 {
 		err = run.refresh(l, r.justRun)
 	}
 	return run, err
@@ -201,7 +204,8 @@ func (o GateOptions) due(cell *Cell) bool {
 	return cell.State == NoVerdict && (unfinished == 0 || unfinished > len(cell.NeedsRuling()))
 }
 
-func offered(cells []*Cell, service Service) error {
+// requireOffered refuses a cell whose check the service does not have.
+func requireOffered(cells []*Cell, service Service) error {
 	for _, cell := range cells {
 		if _, known := service.Checks[cell.Check.Kind]; !known {
 			return mistakeAt(cell.Check.Line, "the service has no check %q; use one of %s, or say which it is, as in {check: smoke}",

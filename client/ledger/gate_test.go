@@ -82,7 +82,8 @@ subjects: [{id: bare, url: "http://localhost/"}, {id: watched, url: "http://loca
 
 func TestAFileEditedWhileItsCheckRunsLeavesTheCellStale(t *testing.T) {
 	for edited, subject := range (files{"a.html": "file: a.html", "style.css": "file: a.html", "src/app.js": "url: 'http://localhost/', inputs: [src/*]"}) {
-		p := ledgertest.New(t, files{"a.html": styled, "style.css": "", "src/app.js": "", ledger.ProjectFile: "checks: {one: {}}\nsubjects: [{id: a, " + subject + "}]"})
+		project := "checks: {one: {}}\nsubjects: [{id: a, " + subject + "}]"
+		p := ledgertest.New(t, files{"a.html": styled, "style.css": "", "src/app.js": "", ledger.ProjectFile: project})
 		p.Service.Hook = func(ledgertest.Job, *api.Result) { p.Write(edited, "edited") }
 		if run := p.Run(); run.Holds() {
 			t.Errorf("the gate holds though %s was edited", edited)
@@ -125,7 +126,10 @@ func TestAPartialRunNeverHolds(t *testing.T) {
 	p := ledgertest.New(t, files{"a.html": "", "sub/b.html": "", ledger.ProjectFile: strings.Replace(ledgertest.TwoChecks, "*", "**/*", 1)})
 	p.Run()
 	for cells, choices := range map[int][]ledger.Choice{
-		2: {{Subjects: []string{"./a.html"}}, {Subjects: []string{p.Path("a.html")}}, {Subjects: []string{"sub/"}}, {Subjects: []string{"sub/*"}}, {Checks: []string{"two"}}},
+		2: {
+			{Subjects: []string{"./a.html"}}, {Subjects: []string{p.Path("a.html")}},
+			{Subjects: []string{"sub/"}}, {Subjects: []string{"sub/*"}}, {Checks: []string{"two"}},
+		},
 		4: {{Subjects: []string{"a", "sub/b"}}, {Shard: ledger.Shard{Index: 1, Count: 1}}},
 	} {
 		for _, choice := range choices {
@@ -159,8 +163,8 @@ func TestTheCheapestRunsFirst(t *testing.T) {
 // The service reports two browsers, as one replica of a fleet would. After the first answers it holds each job until
 // eight are there, so a gate that believed the report would never end.
 func TestAFleetIsKeptBusy(t *testing.T) {
-	const quick, slots = 10, 8
-	p := ledgertest.New(t, pages((quick+slots)/2))
+	const quick, fleetBrowsers = 10, 8
+	p := ledgertest.New(t, pages((quick+fleetBrowsers)/2))
 	var mu sync.Mutex
 	arrived, full := 0, make(chan struct{})
 	p.Service.Hook = func(_ ledgertest.Job, result *api.Result) {
@@ -168,7 +172,7 @@ func TestAFleetIsKeptBusy(t *testing.T) {
 		mu.Lock()
 		arrived++
 		held := arrived > quick
-		if arrived == quick+slots {
+		if arrived == quick+fleetBrowsers {
 			close(full)
 		}
 		mu.Unlock()

@@ -30,14 +30,16 @@ func Init(dir string, checks []string) (*Project, error) {
 		return nil, mistakef("there is no .html file in this folder or below it; run vernier init where the pages are, or write a %s with a url subject", ProjectFile)
 	}
 	var text strings.Builder
-	text.WriteString("version: 1\nroot: . # what pages may load\n\n# For every subject. The values are the check's options; vernier checks lists the checks.\nchecks:\n")
+	text.WriteString("version: 1\nroot: . # what pages may load\n\n")
+	text.WriteString("# For every subject. The values are the check's options; vernier checks lists the checks.\nchecks:\n")
 	for _, name := range firstOfEach(checks, func(name string) string { return name }) {
 		if !checkName.MatchString(name) {
 			return nil, mistakef("%q cannot name a check; vernier checks lists them", name)
 		}
 		fmt.Fprintf(&text, "  %s: {}\n", name)
 	}
-	text.WriteString("\nreviews: [] # the kinds that approval needs, such as visual\n\n# A page that is added to one of these folders is under the gate at once.\nsubjects:\n")
+	text.WriteString("\nreviews: [] # the kinds that approval needs, such as visual\n\n")
+	text.WriteString("# A page that is added to one of these folders is under the gate at once.\nsubjects:\n")
 	var patterns []string
 	for _, page := range pages {
 		patterns = append(patterns, path.Join(globSyntax.ReplaceAllString(path.Dir(page), "[$0]"), "*"+path.Ext(page)))
@@ -58,7 +60,8 @@ func Init(dir string, checks []string) (*Project, error) {
 		return nil, err
 	}
 	_, err = file.WriteString(text.String())
-	if err = cmp.Or(err, file.Close()); err != nil {
+	err = cmp.Or(err, file.Close())
+	if err != nil {
 		return nil, errors.Join(err, os.Remove(name))
 	}
 	return ReadProject(dir)

@@ -30,11 +30,13 @@ func layOut(compact []byte) []byte {
 			}
 			out, path, key = append(out, c), path[:len(path)-1], ""
 		case ',':
-			if out = append(out, c); spread() {
+			out = append(out, c)
+			if spread() {
 				newLine(len(path))
 			}
 		case ':':
-			if out = append(out, c); spread() {
+			out = append(out, c)
+			if spread() {
 				out = append(out, ' ')
 			}
 		default:

@@ -1,5 +1,5 @@
 // Package ledger keeps the results of a project's checks, expires them when what they judged changes, and
-// runs the ones that are not current. It needs no cgo.
+// runs the ones that are not current. It is meant for users, and needs no cgo.
 //
 // A project is a folder with a vernier.yaml. Beside that lie .vernier, which holds this machine's results and
 // pictures, and vernier.lock.json, which is committed.

@@ -77,7 +77,8 @@ func readLockAt(path, name string) (*lock, error) {
 	err = json.Unmarshal(text, k) // the version is read even where a later format has other types
 	const remedy = "restore it from git, or delete it and run vernier snapshot"
 	if k.Version > lockVersion {
-		return nil, &Mistake{File: name, Message: fmt.Sprintf("version %d is newer than this program, which reads version %d; upgrade vernier", k.Version, lockVersion)}
+		message := fmt.Sprintf("version %d is newer than this program, which reads version %d; upgrade vernier", k.Version, lockVersion)
+		return nil, &Mistake{File: name, Message: message}
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, &Mistake{name, lineAt(text, int(syntax.Offset)), fmt.Sprintf("%v; %s", err, remedy)}

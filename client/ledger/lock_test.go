@@ -64,7 +64,8 @@ func TestWorkOnNeighbouringSubjectsMergesInGit(t *testing.T) {
 		side.Run()
 		side.Must(side.Snapshot(""))
 	}
-	if out, err := exec.Command("git", "merge-file", ours.Path(ledger.LockFile), base.Path(ledger.LockFile), theirs.Path(ledger.LockFile)).CombinedOutput(); err != nil {
+	merge := exec.Command("git", "merge-file", ours.Path(ledger.LockFile), base.Path(ledger.LockFile), theirs.Path(ledger.LockFile))
+	if out, err := merge.CombinedOutput(); err != nil {
 		t.Fatalf("%v %s\n%s", err, out, ours.Read(ledger.LockFile))
 	}
 	ours.Write("b.html", "size=3")

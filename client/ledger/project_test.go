@@ -39,7 +39,8 @@ subjects:
 func TestAProjectReadsTheSameHoweverItWasSaved(t *testing.T) {
 	p := ledgertest.New(t, files{"models/clock.html": "", "models/a b.html": "", "models/.draft.html": "", "src/deep/app.js": ""})
 	const want = `models/a b models/a b.html [] [visual] "" contract=contract{"limits":{"height":{"min":30}}} stages=stages{}
-models/clock models/clock.html [] [visual] "A flip clock stands\non one line." contract=contract{"class":"wide","limits":{"height":{"max":80,"min":30}}} stages=stages{}
+models/clock models/clock.html [] [visual] "A flip clock stands\non one line." ` +
+		`contract=contract{"class":"wide","limits":{"height":{"max":80,"min":30}}} stages=stages{}
 shop http://localhost:5173/ [src/**] [visual] "An application, not a model." smoke=smoke{} phone=smoke{"view":{"width":390}}
 `
 	crlf := strings.ReplaceAll(wholeProject, "\n", "\r\n")

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 )
@@ -22,7 +23,7 @@ func newQueue(due []*Cell, status *Status) *queue {
 	q := &queue{}
 	for _, name := range status.Project.Columns {
 		waiting := filter(due, func(c *Cell) bool { return c.Check.Name == name })
-		slices.SortStableFunc(waiting, func(a, b *Cell) int { return cmp.Compare(uint64(lastCostMS(a)-1), uint64(lastCostMS(b)-1)) })
+		slices.SortStableFunc(waiting, func(a, b *Cell) int { return cmp.Compare(unknownLast(lastCostMS(a)), unknownLast(lastCostMS(b))) })
 		q.columns = append(q.columns, &column{name: name, waiting: waiting})
 	}
 	for cell := range status.AllCells() {
@@ -39,6 +40,14 @@ func lastCostMS(cell *Cell) int64 {
 	return cell.Result.ElapsedMS
 }
 
+// unknownLast is a key that sorts costs cheapest first, and an unknown cost after them all.
+func unknownLast(costMS int64) int64 {
+	if costMS <= 0 {
+		return math.MaxInt64
+	}
+	return costMS - 1 // so that 1 ms ties with a column that has not been tried
+}
+
 func (q *queue) learn(cell *Cell, elapsedMS int64) {
 	for _, c := range q.columns {
 		if c.name == cell.Check.Name && elapsedMS > 0 {
@@ -51,11 +60,11 @@ func (c *column) costMS(cell *Cell) int64 { return cmp.Or(lastCostMS(cell), c.to
 
 // next is nil at the end.
 func (q *queue) next() *Cell {
-	rank := func(c *column) uint64 {
+	rank := func(c *column) int64 {
 		if c.timed == 0 && !c.tried {
 			return 0
 		}
-		return uint64(c.costMS(c.waiting[0]) - 1) // an unknown cost wraps round to the greatest
+		return unknownLast(c.costMS(c.waiting[0]))
 	}
 	open := filter(q.columns, func(c *column) bool { return len(c.waiting) > 0 })
 	if len(open) == 0 {

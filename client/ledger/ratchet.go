@@ -51,10 +51,10 @@ func (s *Status) loosenedFor(locked *lockedSubject, subject *Subject) []string {
 	if locked.Source != subject.Source() {
 		changes = append(changes, fmt.Sprintf("the source changed from %s to %s", locked.Source, subject.Source()))
 	}
-	for _, kind := range lost(locked.NeedsReview, subject.Reviews) {
+	for _, kind := range without(locked.NeedsReview, subject.Reviews) {
 		changes = append(changes, "the "+kind+" review is no longer needed")
 	}
-	for _, pattern := range lost(locked.Inputs, subject.Inputs) {
+	for _, pattern := range without(locked.Inputs, subject.Inputs) {
 		// A wider glob in its place watches no less, and neither does running every time.
 		files, _ := glob(s.Project.Dir, pattern)
 		watched := s.survey.disk.inputsOf(subject)
@@ -102,7 +102,7 @@ func (s *Status) defaultLimits(cell *lockedCell) map[string]api.Limit {
 }
 
 func (l Loosening) problem() Problem {
-	return Problem{"ratchet", l.Subjects, fmt.Sprintf("Looser than %s for %s: %s.", LockFile, some(l.Subjects), strings.TrimSuffix(l.Change, ".")),
+	return Problem{"ratchet", l.Subjects, fmt.Sprintf("Looser than %s for %s: %s.", LockFile, firstFew(l.Subjects), strings.TrimSuffix(l.Change, ".")),
 		"Undo that, or accept it: " + Command("accept", "--reason", "WHY")}
 }
 

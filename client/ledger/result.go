@@ -35,7 +35,8 @@ type Detail struct {
 // cellKey is a subject's id and a check's name.
 type cellKey struct{ subject, name string }
 
-func brief(readings []api.Reading) []api.Reading {
+// withoutDetail keeps only the numbers of the readings that are in order.
+func withoutDetail(readings []api.Reading) []api.Reading {
 	readings = slices.Clone(readings)
 	for i := range readings {
 		if r := &readings[i]; r.Verdict != api.Fail && r.Verdict != api.NoVerdict {
@@ -57,7 +58,8 @@ func (r *Result) reading(rule string) *api.Reading {
 func (r *Result) agreesWith(other *Result) bool {
 	return r == other || r != nil && other != nil && r.Fingerprint == other.Fingerprint && r.Verdict == other.Verdict &&
 		slices.EqualFunc(r.Readings, other.Readings, func(a, b api.Reading) bool {
-			return a.Rule == b.Rule && a.Verdict == b.Verdict && (a.Verdict != api.Fail && a.Verdict != api.NoVerdict || string(canonical.JSON(a)) == string(canonical.JSON(b)))
+			inOrder := a.Verdict != api.Fail && a.Verdict != api.NoVerdict
+			return a.Rule == b.Rule && a.Verdict == b.Verdict && (inOrder || string(canonical.JSON(a)) == string(canonical.JSON(b)))
 		})
 }
 
@@ -67,10 +69,12 @@ func saveResult(tx *sql.Tx, key cellKey, result *Result, files FileSet, detail D
 		return err
 	}
 	identity := []any{key.subject, key.name, result.Files, result.Options, result.RuleVersion, result.Renderer, result.At.UnixMilli()}
-	if _, err := tx.Exec(`DELETE FROM results WHERE (subject, name, files, options, rule_version, renderer) = (?, ?, ?, ?, ?, ?) AND at < ?`, identity...); err != nil {
+	const deleteEarlier = `DELETE FROM results WHERE (subject, name, files, options, rule_version, renderer) = (?, ?, ?, ?, ?, ?) AND at < ?`
+	if _, err := tx.Exec(deleteEarlier, identity...); err != nil {
 		return err
 	}
-	if _, err := tx.Exec(`INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(identity, string(canonical.JSON(result)), string(canonical.JSON(detail)))...); err != nil {
+	row := append(identity, string(canonical.JSON(result)), string(canonical.JSON(detail)))
+	if _, err := tx.Exec(`INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, row...); err != nil {
 		return err
 	}
 	_, err := tx.Exec(`DELETE FROM results WHERE rowid IN (SELECT rowid FROM results WHERE subject = ? AND name = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,

@@ -100,15 +100,16 @@ func (l *Ledger) ReviewAsOf(status *Status, subject string, review Review) error
 			review.Words, review.Renderer = s.wordsDigest(row.Subject, files), ""
 		}
 	}
-	// It must come after the word that it replaces, whatever the clock that dated that one said.
+	// It must come after the review that it replaces, whatever the clock that dated that one said.
 	review.At = l.stamp()
 	for _, earlier := range s.reviews[row.ID] {
-		review.At = after(earlier.At, review.At)
+		review.At = forcedAfter(earlier.At, review.At)
 	}
 	return l.write(func(tx *sql.Tx) error { return saveReview(tx, row.ID, review, files) })
 }
 
-func after(earlier, wanted time.Time) time.Time {
+// forcedAfter is the wanted time if that is later than the earlier one, and else just after that.
+func forcedAfter(earlier, wanted time.Time) time.Time {
 	if wanted.After(earlier) {
 		return wanted
 	}
@@ -130,7 +131,8 @@ func (r *Row) resultToRuleOn(check, rule string) (string, error) {
 	}
 	waiting := cell.NeedsRuling()
 	if len(waiting) == 0 {
-		return "", mistakef("%s of %s is in the state %s, and nothing in it needs a ruling; only a current needs_review takes one, and a failure takes a waiver", check, r.ID, cell.State)
+		return "", mistakef("%s of %s is in the state %s, and nothing in it needs a ruling; "+
+			"only a current needs_review takes one, and a failure takes a waiver", check, r.ID, cell.State)
 	}
 	if rule != "" && !slices.Contains(waiting, rule) {
 		return "", mistakef("the rule %q needs no ruling; these do: %s", rule, strings.Join(waiting, ", "))
@@ -159,12 +161,12 @@ func (s *survey) loadedBy(cell *Cell) []string {
 	if cell.Result == nil {
 		return nil
 	}
-	named := lost(needs.InRequest(cell.Check.Options), []string{cell.Subject.Path()})
-	return lost(slices.Sorted(maps.Keys(s.sets[cell.Result.Files].Loaded)), named)
+	named := without(needs.InRequest(cell.Check.Options), []string{cell.Subject.Path()})
+	return without(slices.Sorted(maps.Keys(s.sets[cell.Result.Files].Loaded)), named)
 }
 
-// standings gives each reviewer's latest current word of each kind, or else their latest.
-func (s *survey) standings(row *Row) []Standing {
+// latestReviews gives one review for each reviewer and kind: the latest that is still current, or else the latest of all.
+func (s *survey) latestReviews(row *Row) []Standing {
 	var all []Standing
 	for _, review := range s.reviews[row.ID] {
 		if review.Kind != Ruling {
@@ -176,7 +178,7 @@ func (s *survey) standings(row *Row) []Standing {
 	if !row.Subject.Unwatched() {
 		all = append(filter(all, func(r Standing) bool { return r.Current }), all...)
 	}
-	return firstOfEach(all, func(r Standing) string { return r.voice() })
+	return firstOfEach(all, func(r Standing) string { return r.replacementKey() })
 }
 
 func (s *survey) changesSinceReview(review Review, row *Row) []Change {
@@ -204,19 +206,14 @@ func (s *survey) changesSinceReview(review Review, row *Row) []Change {
 	return append(changes, rendererChanges(review.Renderer, s.service.Renderer)...)
 }
 
-// voice is the same for two reviews of which the later replaces the earlier.
-func (r Review) voice() string { return strings.Join([]string{r.Kind, r.Check, r.Rule, r.By}, "\x00") }
-
-func latestOfEach(reviews []Review) []Review {
-	slices.SortStableFunc(reviews, func(a, b Review) int { return cmp.Or(b.At.Compare(a.At), strings.Compare(a.voice(), b.voice())) })
-	return firstOfEach(reviews, Review.voice)
+// replacementKey is the same for two reviews of which the later replaces the earlier.
+func (r Review) replacementKey() string {
+	return strings.Join([]string{r.Kind, r.Check, r.Rule, r.By}, "\x00")
 }
 
-func firstOfEach[T any](items []T, key func(T) string) []T {
-	seen := map[string]bool{}
-	return filter(items, func(item T) bool {
-		first := !seen[key(item)]
-		seen[key(item)] = true
-		return first
+func latestOfEach(reviews []Review) []Review {
+	slices.SortStableFunc(reviews, func(a, b Review) int {
+		return cmp.Or(b.At.Compare(a.At), strings.Compare(a.replacementKey(), b.replacementKey()))
 	})
+	return firstOfEach(reviews, Review.replacementKey)
 }

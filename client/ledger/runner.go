@@ -11,8 +11,8 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
-// greetingTimeout bounds the wait for a service that takes a connection and never answers.
-const greetingTimeout = 30 * time.Second
+// firstAnswerTimeout bounds the wait for a service that takes a connection and never answers.
+const firstAnswerTimeout = 30 * time.Second
 
 // runner is one gate at work. Only the goroutine in run touches its fields.
 type runner struct {
@@ -25,12 +25,13 @@ type runner struct {
 	trouble  error
 }
 
-// greet asks the service what it draws with and what its checks are.
-func (r *runner) greet(ctx context.Context, connect func(context.Context) (*client.Client, error)) (seen Service, err error) {
-	if r.service, err = connect(ctx); err != nil {
+// askAboutService asks the service what it draws with and what its checks are.
+func (r *runner) askAboutService(ctx context.Context, connect func(context.Context) (*client.Client, error)) (seen Service, err error) {
+	r.service, err = connect(ctx)
+	if err != nil {
 		return seen, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
+	ctx, cancel := context.WithTimeout(ctx, firstAnswerTimeout)
 	defer cancel()
 	info, err := r.service.Info(ctx)
 	if err != nil {
@@ -57,57 +58,59 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 	defer halt()
 
 	queue, window := newQueue(due, status), newWindow(r.browsers, r.options.Jobs)
-	answers := make(chan *trial)
-	var broken error // the records could not be written
+	answers := make(chan *cellRun)
+	var writeErr error // why the records could not be written
 	var workedMS int64
-	began, gone := time.Now(), false
+	began, serviceGone := time.Now(), false
 	r.report(Progress{Total: len(due)})
 	for {
-		for len(activity.Cells) < window.size && ctx.Err() == nil && !gone {
+		for len(activity.Cells) < window.size && ctx.Err() == nil && !serviceGone {
 			cell := queue.next()
 			if cell == nil {
 				break
 			}
 			activity.Cells = append(activity.Cells, [2]string{cell.Subject.ID, cell.Check.Name})
-			go func() { answers <- try(ctx, r.service, status, cell) }()
+			go func() { answers <- runCell(ctx, r.service, status, cell) }()
 		}
-		if broken = cmp.Or(broken, activity.Publish()); broken != nil {
+		writeErr = cmp.Or(writeErr, activity.Publish())
+		if writeErr != nil {
 			halt()
 		}
 		if len(activity.Cells) == 0 {
 			break
 		}
-		t := <-answers
-		activity.Cells = lost(activity.Cells, [][2]string{{t.cell.Subject.ID, t.cell.Check.Name}})
-		if t.err != nil && (ctx.Err() != nil || serviceIsGone(t.err)) {
-			r.trouble, gone = cmp.Or(parent.Err(), r.trouble, t.err), true
+		ran := <-answers
+		activity.Cells = without(activity.Cells, [][2]string{{ran.cell.Subject.ID, ran.cell.Check.Name}})
+		if ran.err != nil && (ctx.Err() != nil || serviceIsGone(ran.err)) {
+			r.trouble, serviceGone = cmp.Or(parent.Err(), r.trouble, ran.err), true
 			continue
 		}
-		cell, err := r.ledger.record(status, t)
-		if broken = cmp.Or(broken, err); err != nil {
+		cell, err := r.ledger.record(status, ran)
+		if err != nil {
+			writeErr = cmp.Or(writeErr, err)
 			continue
 		}
-		if t.err == nil {
+		if ran.err == nil {
 			r.justRun[cell.key()] = true
-			r.noteLooks(t)
-			queue.learn(cell, t.answer.ElapsedMS)
-			window.observe(t.took, time.Duration(t.answer.ElapsedMS)*time.Millisecond)
-			workedMS += t.answer.ElapsedMS
+			r.markForThumbnail(ran)
+			queue.learn(cell, ran.answer.ElapsedMS)
+			window.observe(ran.took, time.Duration(ran.answer.ElapsedMS)*time.Millisecond)
+			workedMS += ran.answer.ElapsedMS
 		}
-		r.trouble = cmp.Or(r.trouble, t.err)
+		r.trouble = cmp.Or(r.trouble, ran.err)
 		// What is out is taken as half done, and the rest as going at the pace so far.
 		activity.Done++
 		leftMS := queue.remainingMS() + int64(len(activity.Cells))*workedMS/int64(2*activity.Done)
 		pace := max(float64(workedMS)/float64(max(1, time.Since(began).Milliseconds())), float64(r.browsers)/2, 0.5)
 		activity.RemainingMS = int64(float64(leftMS) / pace)
-		r.report(Progress{activity.Done, len(due), time.Duration(activity.RemainingMS) * time.Millisecond, cell, t.err})
+		r.report(Progress{activity.Done, len(due), time.Duration(activity.RemainingMS) * time.Millisecond, cell, ran.err})
 	}
 	if activity.Done < len(due) {
 		r.trouble = cmp.Or(r.trouble, parent.Err())
-	} else if broken == nil {
-		broken = r.drawThumbnails(ctx, status, window.size)
+	} else if writeErr == nil {
+		writeErr = r.drawThumbnails(ctx, status, window.size)
 	}
-	return broken
+	return writeErr
 }
 
 func (r *runner) report(progress Progress) {

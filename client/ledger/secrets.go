@@ -66,7 +66,7 @@ func (r Request) concealIn(result *api.Result) {
 		}
 		return found
 	}
-	told := func(message *string, where *api.Where) bool {
+	concealMessageAndPlace := func(message *string, where *api.Where) bool {
 		where = cmp.Or(where, &api.Where{})
 		return conceal(message, &where.State, &where.Stage, &where.Selector)
 	}
@@ -75,9 +75,10 @@ func (r Request) concealIn(result *api.Result) {
 		reading := &result.Readings[i]
 		conceal(&cmp.Or(reading.Reason, &api.Reason{}).Message)
 		for j := range reading.Items {
-			told(&reading.Items[j].Message, reading.Items[j].Where)
+			concealMessageAndPlace(&reading.Items[j].Message, reading.Items[j].Where)
 		}
-		if told(&reading.Message, reading.Where) {
+		showsSecret := concealMessageAndPlace(&reading.Message, reading.Where)
+		if showsSecret {
 			before := len(result.Evidence)
 			result.Evidence = slices.DeleteFunc(result.Evidence, func(e api.Evidence) bool { return strings.HasPrefix(e.Name, reading.Rule) })
 			if len(result.Evidence) < before {

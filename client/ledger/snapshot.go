@@ -81,11 +81,11 @@ func (s *Status) lockedSubject(row *Row) *lockedSubject {
 			}))...)
 		}
 	}
-	for _, standing := range row.Reviews {
-		locked.Reviews = append(locked.Reviews, standing.Review)
-		keep(standing.Files)
+	for _, latest := range row.Reviews {
+		locked.Reviews = append(locked.Reviews, latest.Review)
+		keep(latest.Files)
 	}
-	slices.SortFunc(locked.Reviews, func(a, b Review) int { return strings.Compare(a.voice(), b.voice()) })
+	slices.SortFunc(locked.Reviews, func(a, b Review) int { return strings.Compare(a.replacementKey(), b.replacementKey()) })
 	return locked
 }
 
@@ -110,7 +110,7 @@ func (l *Ledger) Merge(paths ...string) error {
 	}
 	return l.write(func(tx *sql.Tx) error {
 		for _, other := range others {
-			if err := takeIn(tx, other); err != nil {
+			if err := saveLockedRecords(tx, other); err != nil {
 				return err
 			}
 		}
@@ -118,7 +118,7 @@ func (l *Ledger) Merge(paths ...string) error {
 	})
 }
 
-func takeIn(tx *sql.Tx, other *lock) error {
+func saveLockedRecords(tx *sql.Tx, other *lock) error {
 	if other.Service.Renderer != "" {
 		if _, err := tx.Exec(`REPLACE INTO service SELECT 1, ?1 WHERE NOT EXISTS
 			(SELECT 1 FROM service WHERE julianday(record ->> 'seen') >= julianday(?1 ->> 'seen'))`, string(canonical.JSON(other.Service))); err != nil {
@@ -166,7 +166,7 @@ func (l *Ledger) Verify() (differences []string, described *Status, err error) {
 		return []string{"there is no " + LockFile}, described, nil
 	}
 	for _, loosening := range described.Loosenings() {
-		differences = append(differences, some(loosening.Subjects)+": "+loosening.Change)
+		differences = append(differences, firstFew(loosening.Subjects)+": "+loosening.Change)
 	}
 	for i, row := range described.Rows {
 		differences = append(differences, rowDifferences(row, local.Rows[i], k.subject(row.ID))...)
@@ -194,11 +194,12 @@ func rowDifferences(row, local *Row, locked *lockedSubject) []string {
 			say(name, "the snapshot says %s, and the ledger here says %s", cell.State.Words(), here.State.Words())
 		}
 	}
-	for _, kind := range lost(row.Subject.Reviews, locked.NeedsReview) {
+	for _, kind := range without(row.Subject.Reviews, locked.NeedsReview) {
 		say(kind+" review", "the snapshot does not know that it is needed")
 	}
 	for _, review := range local.Reviews {
-		if review.Current && !slices.ContainsFunc(row.Reviews, func(r Standing) bool { return r.voice() == review.voice() && r.At.Equal(review.At) }) {
+		sameReview := func(r Standing) bool { return r.replacementKey() == review.replacementKey() && r.At.Equal(review.At) }
+		if review.Current && !slices.ContainsFunc(row.Reviews, sameReview) {
 			say(review.Kind+" review", "that of %s is not in the snapshot", review.By)
 		}
 	}

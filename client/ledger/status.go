@@ -106,12 +106,13 @@ func (s *survey) row(subject *Subject) *Row {
 		cell := s.cell(subject, &subject.Checks[i])
 		row.Cells, row.Checks[cell.Check.Name] = append(row.Cells, cell), cell
 	}
-	row.Reviews = s.standings(row)
-	row.Stage, row.Why = stageOf(row.Cells, row.Reviews, subject.Reviews)
+	row.Reviews = s.latestReviews(row)
+	row.Stage, row.Why = subjectStage(row.Cells, row.Reviews, subject.Reviews)
 	return row
 }
 
-func stageOf(cells []*Cell, reviews []Standing, needed []string) (Stage, string) {
+// subjectStage also says what keeps the subject from approval, beyond its cells.
+func subjectStage(cells []*Cell, reviews []Standing, needed []string) (Stage, string) {
 	var objections, lacking []string
 	for _, review := range reviews {
 		if review.Current && review.Verdict == Object {
@@ -127,10 +128,10 @@ func stageOf(cells []*Cell, reviews []Standing, needed []string) (Stage, string)
 		}
 	}
 	allHold := !slices.ContainsFunc(cells, func(c *Cell) bool { return !c.State.Holds() })
-	if allHold && !slices.ContainsFunc(cells, (*Cell).vouches) {
+	if allHold && !slices.ContainsFunc(cells, (*Cell).countsForApproval) {
 		lacking = append(lacking, "approval needs at least one check that passes; give it one that applies and is not waived")
 	}
-	why := inARow(append(objections, lacking...))
+	why := joinRemarks(append(objections, lacking...))
 	switch {
 	case len(objections) > 0 || slices.ContainsFunc(cells, func(c *Cell) bool { return c.State == Fail }):
 		return Failing, why

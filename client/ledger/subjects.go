@@ -73,7 +73,7 @@ func (p *Project) findSubjects(list field, common Subject) error {
 			}
 		} else {
 			err = mistakeAt(e.line, "no subject above has the id %q (they are %s); correct it, or give this one a file or a url",
-				e.id, cmp.Or(some(slices.Sorted(maps.Keys(found))), "none"))
+				e.id, cmp.Or(firstFew(slices.Sorted(maps.Keys(found))), "none"))
 		}
 		if err != nil {
 			return err
@@ -112,7 +112,7 @@ func (p *Project) settingsOf(e entry, base, common Subject) (Subject, error) {
 	if e.reviews != nil {
 		s.Reviews = e.reviews
 	}
-	departs := len(common.Checks) > 0 && !sameChecks(s.Checks, base.Checks) || len(lost(base.Reviews, s.Reviews)) > 0
+	departs := len(common.Checks) > 0 && !sameChecks(s.Checks, base.Checks) || len(without(base.Reviews, s.Reviews)) > 0
 	if departs && e.reason == "" {
 		return s, mistakeAt(e.line, "%s departs from the common checks or reviews; say why under because:", cmp.Or(e.id, e.glob, e.file))
 	}
@@ -179,9 +179,4 @@ func (p *Project) mustMatch(line int, what, pattern string) ([]string, error) {
 		remedy = "paths count from this file, so write " + path.Join(p.rootName, slashed(pattern))
 	}
 	return nil, mistakeAt(line, "%s %q matches no file; %s", what, pattern, remedy)
-}
-
-// lost lists what before has and after lacks.
-func lost[T comparable](before, after []T) []T {
-	return slices.DeleteFunc(slices.Clone(before), func(item T) bool { return slices.Contains(after, item) })
 }

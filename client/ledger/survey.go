@@ -97,20 +97,22 @@ func (s *survey) addFileSets(records querier) error {
 // addResults lets a current result speak before a stale one, and else the later before the earlier.
 func (s *survey) addResults(records querier) error {
 	var key cellKey
-	var print Fingerprint
+	var fingerprint Fingerprint
 	var at int64
 	var text sql.RawBytes
 	return each(records, `SELECT subject, name, files, options, rule_version, renderer, at, record FROM results ORDER BY rowid DESC`, nil,
-		[]any{&key.subject, &key.name, &print.Files, &print.Options, &print.RuleVersion, &print.Renderer, &at, &text}, func() error {
+		[]any{&key.subject, &key.name, &fingerprint.Files, &fingerprint.Options, &fingerprint.RuleVersion, &fingerprint.Renderer, &at, &text}, func() error {
 			subject := s.project.Subject(key.subject)
 			if subject == nil || subject.Check(key.name) == nil {
 				return nil
 			}
 			if rival := s.results[key]; rival != nil {
 				wins := at > rival.At.UnixMilli()
-				if rival.Fingerprint != print {
+				if rival.Fingerprint != fingerprint {
 					check := subject.Check(key.name)
-					if current := len(s.changesSince(print, subject, check)) == 0; current != (len(s.changesSince(rival.Fingerprint, subject, check)) == 0) {
+					current := len(s.changesSince(fingerprint, subject, check)) == 0
+					rivalCurrent := len(s.changesSince(rival.Fingerprint, subject, check)) == 0
+					if current != rivalCurrent {
 						wins = current
 					}
 				}
@@ -135,15 +137,16 @@ func (s *survey) addReviews(records querier) error {
 }
 
 // changesSince says what has changed since a cell had this fingerprint.
-func (s *survey) changesSince(print Fingerprint, subject *Subject, check *Check) []Change {
-	changes := slices.Clone(s.filesChangedSince(print.Files, subject))
-	if print.Options != s.project.optionsDigest(subject, check) {
+func (s *survey) changesSince(fingerprint Fingerprint, subject *Subject, check *Check) []Change {
+	changes := slices.Clone(s.filesChangedSince(fingerprint.Files, subject))
+	if fingerprint.Options != s.project.optionsDigest(subject, check) {
 		changes = append(changes, Change{What: "options", Text: "the options changed", Path: ProjectFile})
 	}
-	if facts, known := s.service.Checks[check.Kind]; known && facts.RuleVersion != print.RuleVersion {
-		changes = append(changes, Change{What: "rule_version", Text: fmt.Sprintf("the rule version changed from %d to %d", print.RuleVersion, facts.RuleVersion)})
+	if facts, known := s.service.Checks[check.Kind]; known && facts.RuleVersion != fingerprint.RuleVersion {
+		text := fmt.Sprintf("the rule version changed from %d to %d", fingerprint.RuleVersion, facts.RuleVersion)
+		changes = append(changes, Change{What: "rule_version", Text: text})
 	}
-	return append(changes, rendererChanges(print.Renderer, s.service.Renderer)...)
+	return append(changes, rendererChanges(fingerprint.Renderer, s.service.Renderer)...)
 }
 
 func (s *survey) filesChangedSince(digest string, subject *Subject) []Change {

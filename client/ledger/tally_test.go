@@ -38,7 +38,7 @@ func (m *model) state(check string) ledger.State {
 	return ledger.Pass
 }
 
-func (m *model) stage() ledger.Stage {
+func (m *model) wantedStage() ledger.Stage {
 	one, two, reviewed := m.state("one"), m.state("two"), m.reviewedAt == m.edit
 	switch {
 	case one == ledger.Fail || two == ledger.Fail || reviewed && m.objected:
@@ -74,7 +74,8 @@ func TestCountsAddUpWhateverHappens(t *testing.T) {
 			p.Must(p.Review(id, review("visual", verdict, "Ada")))
 			m.reviewedAt, m.objected = m.edit, verdict == ledger.Object
 		case 6:
-			if m.waived = !m.waived; m.waived {
+			m.waived = !m.waived
+			if m.waived {
 				p.Must(p.Waive(id, quarantine("size")))
 			} else {
 				p.Must(p.Unwaive(id, "one", "size"))
@@ -87,12 +88,13 @@ func TestCountsAddUpWhateverHappens(t *testing.T) {
 		status := p.Look()
 		stages, states := map[ledger.Stage]int{}, map[ledger.State]int{}
 		for _, m := range models {
-			stages[m.stage()]++
+			stages[m.wantedStage()]++
 			states[m.state("one")]++
 			states[m.state("two")]++
-			seen[string(m.stage())], seen[string(m.state("one"))] = true, true
+			seen[string(m.wantedStage())], seen[string(m.state("one"))] = true, true
 		}
-		want := fmt.Sprintf("%s = %d approved + %d failing + %d unproven; %d cells = %d pass + %d fail + %d no verdict + %d not applicable + %d stale + %d not run + %d waived",
+		want := fmt.Sprintf("%s = %d approved + %d failing + %d unproven; "+
+			"%d cells = %d pass + %d fail + %d no verdict + %d not applicable + %d stale + %d not run + %d waived",
 			ledger.Count(len(models), "subject"), stages["approved"], stages["failing"], stages["unproven"], 2*len(models),
 			states["pass"], states["fail"], states["no_verdict"], states["not_applicable"], states["stale"], states["not_run"], states["waived"])
 		if status.Tally() != want || (status.Stage() == ledger.Approved) != (stages[ledger.Approved] == len(models)) {

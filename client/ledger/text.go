@@ -65,8 +65,8 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// some lists the first few of many.
-func some(items []string) string {
+// firstFew names a few items, and counts the rest.
+func firstFew(items []string) string {
 	const most = 3
 	if len(items) > most+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
@@ -74,8 +74,9 @@ func some(items []string) string {
 	return strings.Join(items, ", ")
 }
 
-// inARow joins remarks, of which some end in a full stop.
-func inARow(remarks []string) string {
+// joinRemarks leaves out the empty remarks, and puts a semicolon between the others unless a full stop is there.
+func joinRemarks(remarks []string) string {
+	remarks = filter(remarks, func(remark string) bool { return remark != "" })
 	return strings.ReplaceAll(strings.Join(remarks, "; "), ".; ", ". ")
 }
 

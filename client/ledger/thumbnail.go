@@ -13,17 +13,17 @@ import (
 
 const thumbnailType = "image/webp"
 
-// noteLooks marks a subject for a new thumbnail if its files have changed. A mere retry loads the page no further time.
-func (r *runner) noteLooks(t *trial) {
-	loads := t.answer.Reason == nil || t.answer.Reason.Code == api.NeedsReview
-	if loads && (t.cell.Result == nil || t.cell.Result.Files != t.files.Digest()) {
-		r.redraw[t.cell.Subject.ID] = true
+// markForThumbnail marks a subject for a new thumbnail if its files have changed. A mere retry loads the page no further time.
+func (r *runner) markForThumbnail(ran *cellRun) {
+	loads := ran.answer.Reason == nil || ran.answer.Reason.Code == api.NeedsReview
+	if loads && (ran.cell.Result == nil || ran.cell.Result.Files != ran.files.Digest()) {
+		r.redraw[ran.cell.Subject.ID] = true
 	}
 }
 
 // drawThumbnails draws the subjects that have changed, and those that an interrupted gate left without a picture.
 // One that cannot be drawn keeps the picture that it had.
-func (r *runner) drawThumbnails(ctx context.Context, status *Status, width int) error {
+func (r *runner) drawThumbnails(ctx context.Context, status *Status, atOnce int) error {
 	var id string
 	err := each(r.ledger.db, `SELECT DISTINCT subject FROM results WHERE detail != '{}' AND record ->> 'verdict' != 'no_verdict'
 		AND subject NOT IN (SELECT subject FROM thumbnails)`, nil, []any{&id}, func() error {
@@ -34,7 +34,7 @@ func (r *runner) drawThumbnails(ctx context.Context, status *Status, width int) 
 		return err
 	}
 	var drawing errgroup.Group
-	drawing.SetLimit(width)
+	drawing.SetLimit(atOnce)
 	for _, row := range filter(status.Rows, func(row *Row) bool { return r.redraw[row.ID] && len(row.Cells) > 0 }) {
 		drawing.Go(func() error { return r.drawThumbnail(ctx, status, row.Subject) })
 	}

@@ -64,7 +64,8 @@ func (l *Ledger) Waive(subject string, waiver Waiver) error {
 			return nil, mistakef("%s has no rule %q; it has %s", waiver.Check, waiver.Rule, strings.Join(rules, ", "))
 		}
 		if !waiver.neededBy(cell) {
-			return nil, mistakef("%s/%s does not fail for %s, so there is nothing to waive; a rule that fails only sometimes takes a quarantine", waiver.Check, waiver.Rule, row.ID)
+			return nil, mistakef("%s/%s does not fail for %s, so there is nothing to waive; a rule that fails only sometimes takes a quarantine",
+				waiver.Check, waiver.Rule, row.ID)
 		}
 		k := status.survey.lock
 		locked := k.subject(row.ID)
@@ -133,7 +134,8 @@ func (s *Status) waiverProblems() []Problem {
 			case cell == nil || !waiver.neededBy(cell):
 				problems = append(problems, Problem{"waiver", []string{id}, what + " is no longer needed.", "Remove it: " + remove})
 			case waiver.Until < s.survey.today():
-				problems = append(problems, Problem{"waiver", []string{id}, what + " expired after " + waiver.Until + ".", "Waive it again with a later date, or remove it: " + remove})
+				remedy := "Waive it again with a later date, or remove it: " + remove
+				problems = append(problems, Problem{"waiver", []string{id}, what + " expired after " + waiver.Until + ".", remedy})
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Package checklist holds a Markdown checklist to the commands that its items name as their proof.
+// Package checklist holds a Markdown checklist to the commands that its items name as their proof. It is meant for users.
 package checklist
 
 import (
@@ -15,9 +15,9 @@ type Item struct {
 }
 
 var (
-	box   = regexp.MustCompile(`^[\s>]*(?:[-*+]|\d+[.)])\s+\[([ xX]?)\](?:\s+(.*))?$`)
-	fence = regexp.MustCompile("^[\\s>]*(```+|~~~+)[^`]*$")
-	proof = regexp.MustCompile("(?i)\\(?[*_]*\\bproof[*_]*:[*_]*\\s*(?:``\\s*(.+?)\\s*``|`([^`]+)`)\\)?|<!--\\s*proof:\\s*(.+?)\\s*-->")
+	box          = regexp.MustCompile(`^[\s>]*(?:[-*+]|\d+[.)])\s+\[([ xX]?)\](?:\s+(.*))?$`)
+	fence        = regexp.MustCompile("^[\\s>]*(```+|~~~+)[^`]*$")
+	proofCommand = regexp.MustCompile("(?i)\\(?[*_]*\\bproof[*_]*:[*_]*\\s*(?:``\\s*(.+?)\\s*``|`([^`]+)`)\\)?|<!--\\s*proof:\\s*(.+?)\\s*-->")
 )
 
 // Parse finds the items of a checklist. An item goes on over the indented lines below it. What stands in a
@@ -41,12 +41,12 @@ func Parse(markdown string) []Item {
 			continue
 		}
 		if match := box.FindStringSubmatch(line); match != nil {
-			text := strings.TrimRight(proof.ReplaceAllString(match[2], ""), " \t-–—,;:")
+			text := strings.TrimRight(proofCommand.ReplaceAllString(match[2], ""), " \t-–—,;:")
 			items, open = append(items, Item{Line: i + 1, Text: text, Ticked: strings.EqualFold(match[1], "x")}), true
 		} else if line != "" && line[0] != ' ' && line[0] != '\t' {
 			open = false
 		}
-		for _, match := range proof.FindAllStringSubmatch(line, -1) {
+		for _, match := range proofCommand.FindAllStringSubmatch(line, -1) {
 			if open {
 				last := &items[len(items)-1]
 				last.Proofs = append(last.Proofs, match[1]+match[2]+match[3])

@@ -44,13 +44,14 @@ func (p Prover) Prove(ctx context.Context, item Item) Finding {
 		found.Outcome, found.Why = NotEvaluated, "it names no proof; add one as Proof: `command`"
 	}
 	for _, command := range item.Proofs {
-		output, told, err := p.run(ctx, command)
+		output, answered, err := p.run(ctx, command)
 		if err == nil {
 			continue
 		}
 		found.Outcome, found.Why, found.Output = NotEvaluated, fmt.Sprintf("%s: %v", command, err), output
-		if told {
-			if found.Outcome = Open; item.Ticked {
+		if answered {
+			found.Outcome = Open
+			if item.Ticked {
 				found.Outcome = Conflict
 			}
 			break
@@ -62,13 +63,13 @@ func (p Prover) Prove(ctx context.Context, item Item) Finding {
 var runsVernier = regexp.MustCompile(`(^|[\s/;&|])vernier\s`)
 
 // run also says whether an error is the command's own answer.
-func (p Prover) run(parent context.Context, command string) (output string, told bool, err error) {
+func (p Prover) run(parent context.Context, command string) (output string, answered bool, err error) {
 	ctx, cancel := context.WithTimeout(parent, p.Timeout)
 	defer cancel()
 	var end tail
-	proof := shell.Command(ctx, command)
-	proof.Env, proof.Stdout, proof.Stderr, proof.WaitDelay = p.Env, &end, &end, time.Second
-	err = proof.Run()
+	process := shell.Command(ctx, command)
+	process.Env, process.Stdout, process.Stderr, process.WaitDelay = p.Env, &end, &end, time.Second
+	err = process.Run()
 	output = strings.TrimSpace(strings.ToValidUTF8(string(end), ""))
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {

@@ -16,8 +16,8 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
-// trial is one cell's trip to the service.
-type trial struct {
+// cellRun is what came of sending one cell to the service.
+type cellRun struct {
 	cell   *Cell
 	answer *api.Result
 	files  FileSet
@@ -28,12 +28,14 @@ type trial struct {
 // editedMeanwhile stands for the digest of an input that was written to during a run, even if it is now as it was.
 const editedMeanwhile = "edited"
 
-func try(ctx context.Context, service *client.Client, status *Status, cell *Cell) *trial {
-	t := &trial{cell: cell}
+// runCell asks the service about a cell, and notes the files that the answer rests on.
+func runCell(ctx context.Context, service *client.Client, status *Status, cell *Cell) *cellRun {
+	ran := &cellRun{cell: cell}
 	project, subject := status.Project, cell.Subject
 	request, err := subject.Request(*cell.Check)
-	if t.err = err; err != nil {
-		return t
+	if err != nil {
+		ran.err = err
+		return ran
 	}
 	var known []string
 	if cell.Result != nil {
@@ -41,31 +43,31 @@ func try(ctx context.Context, service *client.Client, status *Status, cell *Cell
 	}
 	dates := project.inputDates(subject)
 	before := newDisk(project)
-	t.files = FileSet{Loaded: map[string]string{}, Inputs: before.inputsOf(subject)}
+	ran.files = FileSet{Loaded: map[string]string{}, Inputs: before.inputsOf(subject)}
 	if subject.File != "" {
-		t.files.Loaded[subject.Path()] = before.upload(subject.Path())
+		ran.files.Loaded[subject.Path()] = before.upload(subject.Path())
 	}
 
 	began := time.Now()
-	t.answer, err = service.Check(ctx, cell.Check.Kind, request.Body, client.Needed(project.Root, known...))
-	t.took = time.Since(began)
+	ran.answer, err = service.Check(ctx, cell.Check.Kind, request.Body, client.Needed(project.Root, known...))
+	ran.took = time.Since(began)
 	if err != nil {
-		t.err = blame(err, cell, request)
-		return t
+		ran.err = explainRefusal(err, cell, request)
+		return ran
 	}
-	request.concealIn(t.answer)
+	request.concealIn(ran.answer)
 	// The service's digests are of the bytes that it judged, whatever has become of the files since.
-	for _, file := range t.answer.Loaded {
+	for _, file := range ran.answer.Loaded {
 		if file.Path != "" {
-			t.files.Loaded[file.Path] = file.SHA256[:min(len(file.SHA256), digestLength)]
+			ran.files.Loaded[file.Path] = file.SHA256[:min(len(file.SHA256), digestLength)]
 		}
 	}
 	for name, date := range project.inputDates(subject) {
 		if !date.Equal(dates[name]) {
-			t.files.Inputs[name] = editedMeanwhile
+			ran.files.Inputs[name] = editedMeanwhile
 		}
 	}
-	return t
+	return ran
 }
 
 func (p *Project) inputDates(subject *Subject) map[string]time.Time {
@@ -78,8 +80,8 @@ func (p *Project) inputDates(subject *Subject) map[string]time.Time {
 	return dates
 }
 
-// blame points options that the service refuses back at their line.
-func blame(err error, cell *Cell, request Request) error {
+// explainRefusal hides the secrets in a problem, and points options that the service refuses back at their line.
+func explainRefusal(err error, cell *Cell, request Request) error {
 	problem, ok := errors.AsType[*api.Problem](err)
 	if !ok {
 		return err
@@ -91,23 +93,23 @@ func blame(err error, cell *Cell, request Request) error {
 	return problem
 }
 
-// record keeps a trial, and returns its cell as that leaves it.
-func (l *Ledger) record(status *Status, t *trial) (*Cell, error) {
-	cell := *t.cell
+// record saves what came of a run, and returns the cell as it stands afterwards.
+func (l *Ledger) record(status *Status, ran *cellRun) (*Cell, error) {
+	cell := *ran.cell
 	at := l.stamp()
 	if cell.Result != nil {
-		at = after(cell.Result.At, at) // a clock that is behind must not let the older result win
+		at = forcedAfter(cell.Result.At, at) // a clock that is behind must not let the older result win
 	}
 	result, detail, attempt := &Result{At: at}, Detail{}, Attempt{}
-	if t.err == nil {
-		renderer := t.answer.Renderer
+	if ran.err == nil {
+		renderer := ran.answer.Renderer
 		result.Fingerprint = Fingerprint{
-			t.files.Digest(), status.Project.optionsDigest(cell.Subject, cell.Check),
-			t.answer.RuleVersion, describeRenderer(renderer.Chromium, renderer.FFmpeg, renderer.Fonts),
+			ran.files.Digest(), status.Project.optionsDigest(cell.Subject, cell.Check),
+			ran.answer.RuleVersion, describeRenderer(renderer.Chromium, renderer.FFmpeg, renderer.Fonts),
 		}
-		result.Verdict, result.Reason, result.ElapsedMS, result.Readings = t.answer.Verdict, t.answer.Reason, t.answer.ElapsedMS, t.answer.Readings
-		attempt, detail.Notes = attemptOf(result), t.answer.Notes
-		for _, evidence := range t.answer.Evidence {
+		result.Verdict, result.Reason, result.ElapsedMS, result.Readings = ran.answer.Verdict, ran.answer.Reason, ran.answer.ElapsedMS, ran.answer.Readings
+		attempt, detail.Notes = attemptOf(result), ran.answer.Notes
+		for _, evidence := range ran.answer.Evidence {
 			file, err := l.savePicture(evidence.MediaType, evidence.Data)
 			if err != nil {
 				return nil, err
@@ -115,33 +117,34 @@ func (l *Ledger) record(status *Status, t *trial) (*Cell, error) {
 			detail.Evidence = append(detail.Evidence, Picture{evidence.Name, file})
 		}
 	} else {
-		attempt = Attempt{At: at, Verdict: Errored, Summary: t.err.Error()}
+		attempt = Attempt{At: at, Verdict: Errored, Summary: ran.err.Error()}
 		if !cell.Current() {
 			return &cell, l.write(func(tx *sql.Tx) error { return saveAttempt(tx, cell.key(), attempt) })
 		}
 		// The result that this run was to replace must not go on speaking for the cell.
-		result.Fingerprint, t.files = cell.Result.Fingerprint, status.Files(cell.Result.Files)
-		result.Verdict, result.Reason = api.NoVerdict, &api.Reason{Code: api.Internal, Message: t.err.Error()}
-		if problem, ok := errors.AsType[*api.Problem](t.err); ok {
+		result.Fingerprint, ran.files = cell.Result.Fingerprint, status.Files(cell.Result.Files)
+		result.Verdict, result.Reason = api.NoVerdict, &api.Reason{Code: api.Internal, Message: ran.err.Error()}
+		if problem, ok := errors.AsType[*api.Problem](ran.err); ok {
 			result.Reason.Code = problem.Code
 		}
 	}
 	if cell.Quarantined() && cell.Current() {
 		// A run that broke off has loaded fewer files, and is a retry all the same.
-		if files, agree := status.Files(cell.Result.Files).joined(t.files); agree {
-			if notes := cell.keepFailuresIn(result); notes != nil {
-				detail.Notes, t.files, result.Files = append(detail.Notes, notes...), files, files.Digest()
+		if files, agree := status.Files(cell.Result.Files).joined(ran.files); agree {
+			notes := cell.keepFailuresIn(result)
+			if notes != nil {
+				detail.Notes, ran.files, result.Files = append(detail.Notes, notes...), files, files.Digest()
 			}
 		}
 	}
-	detail.Readings, result.Readings = result.Readings, brief(result.Readings)
+	detail.Readings, result.Readings = result.Readings, withoutDetail(result.Readings)
 	if !cell.Current() || cell.Result.Fingerprint != result.Fingerprint {
 		cell.Rulings = nil
 	}
 	cell.Result, cell.Changes, cell.Settled = result, nil, nil
 	cell.judge(status.survey.today())
 	return &cell, l.write(func(tx *sql.Tx) error {
-		return cmp.Or(saveResult(tx, cell.key(), result, t.files, detail), saveAttempt(tx, cell.key(), attempt))
+		return cmp.Or(saveResult(tx, cell.key(), result, ran.files, detail), saveAttempt(tx, cell.key(), attempt))
 	})
 }
 
