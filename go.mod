@@ -1,6 +1,8 @@
 module github.com/vernier/vernier
 
-go 1.26.8
+go 1.26.0
+
+toolchain go1.26.8
 
 require (
 	github.com/asticode/go-astiav v0.42.0

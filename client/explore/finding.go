@@ -14,7 +14,7 @@ import (
 	"github.com/vernier/vernier/client/internal/output"
 	"github.com/vernier/vernier/client/ledger"
 	"github.com/vernier/vernier/measure"
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 )
 
 // mostDetails bounds each of a finding's lists.

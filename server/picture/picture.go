@@ -1,96 +1,79 @@
-// Package picture draws evidence: pictures that show a person a fault at a glance.
-//
-// Functions that return a picture make a new one with its origin at 0,0. The others draw on the one given,
-// so give them a copy, such as OnChecker's, never a scene's own.
+// Package picture forwards to measure/picture, so that code that imports this path still builds. It is not meant for users.
 package picture
 
 import (
-	"bytes"
 	"image"
 	"image/color"
-	"image/png"
-	"math"
 
-	"golang.org/x/image/draw"
-
-	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/measure/picture"
 )
 
-// The colours of evidence. Fault and Allowed also differ in lightness, for those who cannot tell red from green.
+// The colours of evidence.
 var (
-	Fault     = color.NRGBA{R: 230, G: 20, B: 60, A: 255}
-	Allowed   = color.NRGBA{R: 0, G: 200, B: 130, A: 255}
-	Reference = color.NRGBA{R: 0, G: 130, B: 255, A: 255}
-
-	paper = color.NRGBA{R: 28, G: 30, B: 38, A: 255}
-	white = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
+	Fault     = picture.Fault
+	Allowed   = picture.Allowed
+	Reference = picture.Reference
 )
 
-const checkerSide = 8 // px
+// Stills is [picture.Stills].
+type Stills = picture.Stills
 
-// OnChecker gives an opaque copy, with a checkerboard showing through what was transparent.
-func OnChecker(p *image.NRGBA) *image.NRGBA {
-	out := blank(p.Rect.Size(), color.NRGBA{R: 224, G: 224, B: 224, A: 255})
-	for y := 0; y < out.Rect.Dy(); y += checkerSide {
-		for x := y % (2 * checkerSide); x < out.Rect.Dx(); x += 2 * checkerSide {
-			Fill(out, image.Rect(x, y, x+checkerSide, y+checkerSide), color.NRGBA{R: 196, G: 196, B: 196, A: 255})
-		}
-	}
-	draw.Draw(out, out.Rect, p, p.Rect.Min, draw.Over)
-	return out
+// Row is [picture.Row].
+func Row(pictures ...*image.NRGBA) *image.NRGBA { return picture.Row(pictures...) }
+
+// Grid is [picture.Grid].
+func Grid(columns int, pictures ...*image.NRGBA) *image.NRGBA {
+	return picture.Grid(columns, pictures...)
 }
 
-// Fit gives a copy scaled down to fit width by height, never up, and the factor that it was scaled by.
+// Caption is [picture.Caption].
+func Caption(p *image.NRGBA, text string) *image.NRGBA { return picture.Caption(p, text) }
+
+// Translucent is [picture.Translucent].
+func Translucent(c color.NRGBA, alpha uint8) color.NRGBA { return picture.Translucent(c, alpha) }
+
+// Fill is [picture.Fill].
+func Fill(p *image.NRGBA, box image.Rectangle, c color.NRGBA) { picture.Fill(p, box, c) }
+
+// Band is [picture.Band].
+func Band(p *image.NRGBA, outer, inner image.Rectangle, c color.NRGBA) {
+	picture.Band(p, outer, inner, c)
+}
+
+// Outline is [picture.Outline].
+func Outline(p *image.NRGBA, box image.Rectangle, c color.NRGBA) { picture.Outline(p, box, c) }
+
+// Cross is [picture.Cross].
+func Cross(p *image.NRGBA, at image.Point, c color.NRGBA) { picture.Cross(p, at, c) }
+
+// OnChecker is [picture.OnChecker].
+func OnChecker(p *image.NRGBA) *image.NRGBA { return picture.OnChecker(p) }
+
+// Fit is [picture.Fit].
 func Fit(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
-	return fit(p, width, height, func(out *image.NRGBA) { draw.BiLinear.Scale(out, out.Rect, p, p.Rect, draw.Src, nil) })
+	return picture.Fit(p, width, height)
 }
 
-// Thumbnail is a rougher Fit whose cost does not grow with the picture, for keeping many frames in case one is wanted.
+// Thumbnail is [picture.Thumbnail].
 func Thumbnail(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
-	// Only RGBA has a fast path. Passing straight alpha off as that darkens soft edges a little.
-	return fit(p, width, height, func(out *image.NRGBA) {
-		draw.ApproxBiLinear.Scale((*image.RGBA)(out), out.Rect, (*image.RGBA)(p), p.Rect, draw.Src, nil)
-	})
+	return picture.Thumbnail(p, width, height)
 }
 
-func fit(p *image.NRGBA, width, height int, scaleInto func(*image.NRGBA)) (*image.NRGBA, float64) {
-	size := p.Rect.Size()
-	factor := min(1, float64(width)/float64(size.X), float64(height)/float64(size.Y))
-	if factor == 1 {
-		return measure.Crop(p, image.Rectangle{Max: size}), 1
-	}
-	to := Scaled(image.Rectangle{Max: size}, factor)
-	out := image.NewNRGBA(image.Rect(0, 0, max(to.Dx(), 1), max(to.Dy(), 1)))
-	scaleInto(out)
-	return out, factor
-}
+// Scaled is [picture.Scaled].
+func Scaled(box image.Rectangle, factor float64) image.Rectangle { return picture.Scaled(box, factor) }
 
-// Scaled gives a box as it lies in a picture scaled by factor.
-func Scaled(box image.Rectangle, factor float64) image.Rectangle {
-	scale := func(n int) int { return int(math.Round(float64(n) * factor)) }
-	return image.Rect(scale(box.Min.X), scale(box.Min.Y), scale(box.Max.X), scale(box.Max.Y))
-}
-
-// Highlight gives b faded, with the pixels that differ from a by over threshold levels in the Fault colour.
-// The two must have one size.
+// Highlight is [picture.Highlight].
 func Highlight(a, b *image.NRGBA, threshold int) *image.NRGBA {
-	out := OnChecker(b)
-	Fill(out, out.Rect, Translucent(white, 170))
-	draw.DrawMask(out, out.Rect, image.NewUniform(Fault), image.Point{}, measure.DifferenceMask(a, b, threshold), image.Point{}, draw.Over)
-	return out
+	return picture.Highlight(a, b, threshold)
 }
 
-// PNG encodes a picture, which must not be empty.
-func PNG(p *image.NRGBA) []byte {
-	var file bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, p); err != nil {
-		panic("picture: " + err.Error())
-	}
-	return file.Bytes()
-}
+// PNG is [picture.PNG].
+func PNG(p *image.NRGBA) []byte { return picture.PNG(p) }
 
-func blank(size image.Point, c color.NRGBA) *image.NRGBA {
-	out := image.NewNRGBA(image.Rectangle{Max: size})
-	Fill(out, out.Rect, c)
-	return out
+// NewStills is [picture.NewStills].
+func NewStills(frame *image.NRGBA) Stills { return picture.NewStills(frame) }
+
+// Magnify is [picture.Magnify].
+func Magnify(p *image.NRGBA, box image.Rectangle, width, height int) *image.NRGBA {
+	return picture.Magnify(p, box, width, height)
 }

@@ -1,4 +1,4 @@
-package client_test
+package examples_test
 
 import (
 	"context"

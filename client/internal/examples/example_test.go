@@ -1,4 +1,4 @@
-package client_test
+package examples_test
 
 import (
 	"context"
@@ -35,7 +35,7 @@ func ExampleNeeded() {
 	vernier := client.New(os.Getenv("VERNIER_SERVER"))
 	var request api.MeasureRequest
 	request.Source.File = "cube.html"
-	measurement, err := vernier.Measure(context.Background(), request, client.Needed("../testdata/gallery"))
+	measurement, err := vernier.Measure(context.Background(), request, client.Needed("../../../testdata/gallery"))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func ExampleClient_Render() {
 	vernier := client.New(os.Getenv("VERNIER_SERVER"))
 	request := api.RenderRequest{Format: "png"}
 	request.View = api.View{Width: 360, Height: 300, Scale: 2}
-	stream, err := vernier.Render(context.Background(), request, client.File("../testdata/cases/contract/square.html"))
+	stream, err := vernier.Render(context.Background(), request, client.File("../../../testdata/cases/contract/square.html"))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,0 +1,97 @@
+// Package picture draws evidence: pictures that show a person a fault at a glance.
+// It serves the service and the command line, and is not meant for users.
+//
+// Functions that return a picture make a new one with its origin at 0,0. The others draw on the one given,
+// so give them a copy, such as OnChecker's, never a scene's own.
+package picture
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+
+	"golang.org/x/image/draw"
+
+	"github.com/vernier/vernier/measure"
+)
+
+// The colours of evidence. Fault and Allowed also differ in lightness, for those who cannot tell red from green.
+var (
+	Fault     = color.NRGBA{R: 230, G: 20, B: 60, A: 255}
+	Allowed   = color.NRGBA{R: 0, G: 200, B: 130, A: 255}
+	Reference = color.NRGBA{R: 0, G: 130, B: 255, A: 255}
+
+	paper = color.NRGBA{R: 28, G: 30, B: 38, A: 255}
+	white = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
+)
+
+const checkerSide = 8 // px
+
+// OnChecker gives an opaque copy, with a checkerboard showing through what was transparent.
+func OnChecker(p *image.NRGBA) *image.NRGBA {
+	out := blank(p.Rect.Size(), color.NRGBA{R: 224, G: 224, B: 224, A: 255})
+	for y := 0; y < out.Rect.Dy(); y += checkerSide {
+		for x := y % (2 * checkerSide); x < out.Rect.Dx(); x += 2 * checkerSide {
+			Fill(out, image.Rect(x, y, x+checkerSide, y+checkerSide), color.NRGBA{R: 196, G: 196, B: 196, A: 255})
+		}
+	}
+	draw.Draw(out, out.Rect, p, p.Rect.Min, draw.Over)
+	return out
+}
+
+// Fit gives a copy scaled down to fit width by height, never up, and the factor that it was scaled by.
+func Fit(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
+	return fit(p, width, height, func(out *image.NRGBA) { draw.BiLinear.Scale(out, out.Rect, p, p.Rect, draw.Src, nil) })
+}
+
+// Thumbnail is a rougher Fit whose cost does not grow with the picture, for keeping many frames in case one is wanted.
+func Thumbnail(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
+	// Only RGBA has a fast path. Passing straight alpha off as that darkens soft edges a little.
+	return fit(p, width, height, func(out *image.NRGBA) {
+		draw.ApproxBiLinear.Scale((*image.RGBA)(out), out.Rect, (*image.RGBA)(p), p.Rect, draw.Src, nil)
+	})
+}
+
+func fit(p *image.NRGBA, width, height int, scaleInto func(*image.NRGBA)) (*image.NRGBA, float64) {
+	size := p.Rect.Size()
+	factor := min(1, float64(width)/float64(size.X), float64(height)/float64(size.Y))
+	if factor == 1 {
+		return measure.Crop(p, image.Rectangle{Max: size}), 1
+	}
+	to := Scaled(image.Rectangle{Max: size}, factor)
+	out := image.NewNRGBA(image.Rect(0, 0, max(to.Dx(), 1), max(to.Dy(), 1)))
+	scaleInto(out)
+	return out, factor
+}
+
+// Scaled gives a box as it lies in a picture scaled by factor.
+func Scaled(box image.Rectangle, factor float64) image.Rectangle {
+	scale := func(n int) int { return int(math.Round(float64(n) * factor)) }
+	return image.Rect(scale(box.Min.X), scale(box.Min.Y), scale(box.Max.X), scale(box.Max.Y))
+}
+
+// Highlight gives b faded, with the pixels that differ from a by over threshold levels in the Fault colour.
+// The two must have one size.
+func Highlight(a, b *image.NRGBA, threshold int) *image.NRGBA {
+	out := OnChecker(b)
+	Fill(out, out.Rect, Translucent(white, 170))
+	draw.DrawMask(out, out.Rect, image.NewUniform(Fault), image.Point{}, measure.DifferenceMask(a, b, threshold), image.Point{}, draw.Over)
+	return out
+}
+
+// PNG encodes a picture, which must not be empty.
+func PNG(p *image.NRGBA) []byte {
+	var file bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, p); err != nil {
+		panic("picture: " + err.Error())
+	}
+	return file.Bytes()
+}
+
+func blank(size image.Point, c color.NRGBA) *image.NRGBA {
+	out := image.NewNRGBA(image.Rectangle{Max: size})
+	Fill(out, out.Rect, c)
+	return out
+}
