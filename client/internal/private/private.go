@@ -13,12 +13,15 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/vernier/vernier/client/tail"
 )
 
 const (
 	announcement = "vernierd listening on "
 	startTimeout = 2 * time.Minute
 	stopTimeout  = 10 * time.Second
+	keptLogBytes = 4 << 10
 )
 
 // Service is a running vernierd that ends with this process, however that ends.
@@ -28,7 +31,7 @@ type Service struct {
 
 	process *os.Process
 	stdin   io.Closer
-	stderr  tail
+	stderr  *tail.Writer
 	exited  chan struct{}
 	exitErr error // set before exited closes
 }
@@ -39,15 +42,16 @@ func Start(ctx context.Context, flags ...string) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{Token: rand.Text(), exited: make(chan struct{})}
+	s := &Service{Token: rand.Text(), stderr: tail.New(keptLogBytes), exited: make(chan struct{})}
 	allow := strings.TrimSuffix("loopback,"+os.Getenv("VERNIER_ALLOW"), ",")
 	cmd := exec.Command(program, append([]string{"--listen", "127.0.0.1:0", "--allow", allow, "--exit-with-stdin"}, flags...)...)
 	cmd.Env = append(os.Environ(), "VERNIER_TOKEN="+s.Token)
 	cmd.WaitDelay = time.Second
 	leaveTerminalGroup(cmd)
 	stdout, stdoutWriter := io.Pipe()
-	cmd.Stdout, cmd.Stderr = stdoutWriter, &s.stderr
-	if s.stdin, err = cmd.StdinPipe(); err != nil {
+	cmd.Stdout, cmd.Stderr = stdoutWriter, s.stderr
+	s.stdin, err = cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
@@ -91,7 +95,7 @@ func (s *Service) Stop() error {
 }
 
 func (s *Service) lastWords() string {
-	words := strings.TrimRight("\n"+string(s.stderr), "\n")
+	words := strings.TrimRight("\n"+s.stderr.String(), "\n")
 	if s.exitErr != nil {
 		return fmt.Sprintf(" (%v)%s", s.exitErr, words)
 	}
@@ -123,14 +127,4 @@ func find() (string, error) {
 		return program, nil
 	}
 	return "", errors.New("no service: give --server or set VERNIER_SERVER, or put vernierd beside vernier or on PATH")
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(data []byte) (int, error) {
-	const keepBytes = 4 << 10
-	*t = append(*t, data...)
-	*t = (*t)[max(0, len(*t)-keepBytes):]
-	return len(data), nil
 }
