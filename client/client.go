@@ -43,7 +43,7 @@ func New(address string, options ...Option) *Client {
 
 // Check runs the named check. The request is a type from package api, a json.RawMessage, or nil for the defaults.
 func (c *Client) Check(ctx context.Context, name string, request any, uploads ...Upload) (*api.Result, error) {
-	if name == "seo" {
+	if api.TraitsOf(name).ReadsWholeSite {
 		uploads = append(slices.Clip(uploads), wholeSite)
 	}
 	return post[api.Result](ctx, c, "/v1/checks/"+url.PathEscape(name), request, uploads)

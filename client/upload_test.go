@@ -118,3 +118,15 @@ func TestNothingHiddenOrOutsideIsSent(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyACheckThatReadsTheWholeSiteGetsItAtOnce(t *testing.T) {
+	root := folderOf(t, map[string]string{"index.html": `<a href="next.html">on</a>`, "next.html": "", "robots.txt": "", "unlinked.html": ""})
+	for check, want := range map[string]string{"seo": "index.html next.html robots.txt", "smoke": "index.html", "newer": "index.html"} {
+		c, rounds := scripted(t, func(w http.ResponseWriter, _ int) { passes(w) })
+		_, err := c.Check(t.Context(), check, json.RawMessage(`{}`), client.Needed(root))
+		must(t, err)
+		if got := strings.Join((*rounds)[0].names(), " "); got != want {
+			t.Errorf("%s was sent %q, want %q", check, got, want)
+		}
+	}
+}

@@ -66,15 +66,14 @@ func (c *call) check(which check.Check, request api.CheckRequest) error {
 }
 
 func (c *call) judge(which check.Check, request api.CheckRequest) (api.Result, error) {
-	if file, ok := request.(*api.MediaRequest); ok {
-		c.nameOnlyUpload(&file.Source)
+	if which.TakesFile() {
+		c.nameOnlyUpload(&request.SceneOf().Source)
 	}
 	run, err := which.Prepare(request, c.job.Limits())
 	if err != nil {
 		return api.Result{}, err
 	}
-	// Stages may each bring a source, and then the request needs none.
-	if stages, ok := request.(*api.StagesRequest); !ok || len(stages.Stages) == 0 {
+	if run.NeedsSource() {
 		if err := c.job.Precheck(*request.SceneOf()); err != nil {
 			return api.Result{}, err
 		}
@@ -121,7 +120,8 @@ func (c *call) sendFile(file output.File) error {
 func (c *call) setList(header string, items []string, room int) {
 	var escaped []string
 	for _, item := range items {
-		if item = url.QueryEscape(item); len(item) < room {
+		item = url.QueryEscape(item)
+		if len(item) < room {
 			escaped, room = append(escaped, item), room-len(item)-1
 		}
 	}

@@ -31,6 +31,10 @@ type Definition[R any] struct {
 	RulesFor func(request *R) []Rule
 	// Timed, if set, says whether a valid request measures real time, and so needs the pool to itself.
 	Timed func(request *R) bool
+	// TakesFile says that the source is a media file as it is, so that a lone upload is the source whatever it holds.
+	TakesFile bool
+	// OwnSources, if set, says whether a valid request's options may each bring a source, so that the request itself needs none.
+	OwnSources func(request *R) bool
 	// Run looks and writes on the sheet. It may be called again, so it must not change the request.
 	// What is on the sheet when it returns an error still counts if it is a failure.
 	Run func(ctx context.Context, job scene.Job, request *R, sheet *Sheet) error
@@ -41,6 +45,7 @@ type Check struct {
 	Name       string
 	Proofs     fs.FS
 	info       api.CheckInfo
+	takesFile  bool
 	newRequest func() api.CheckRequest
 	prepare    func(api.CheckRequest, api.ServiceLimits) (*Run, error)
 }
@@ -58,6 +63,7 @@ func New[R any, P interface {
 		Name:       d.Name,
 		Proofs:     d.Proofs,
 		info:       info,
+		takesFile:  d.TakesFile,
 		newRequest: func() api.CheckRequest { return P(new(R)) },
 		prepare: func(request api.CheckRequest, limits api.ServiceLimits) (*Run, error) {
 			typed, ok := request.(P)
@@ -71,6 +77,9 @@ func New[R any, P interface {
 
 // Info describes the check and its default limits.
 func (c Check) Info() api.CheckInfo { return c.info }
+
+// TakesFile says that a request which names no source means its lone upload, whatever that holds.
+func (c Check) TakesFile() bool { return c.takesFile }
 
 // NewRequest gives an empty request of the check's own type.
 func (c Check) NewRequest() api.CheckRequest { return c.newRequest() }
@@ -100,6 +109,7 @@ func (d Definition[R]) prepare(request *R, subject api.Scene, judging api.Judgin
 	}
 	return &Run{
 		name: d.Name, ruleVersion: d.RuleVersion, sheet: sheet, timed: d.Timed != nil && d.Timed(request),
+		ownSources: d.OwnSources != nil && d.OwnSources(request),
 		do: func(ctx context.Context, job scene.Job) error {
 			if err := d.Run(ctx, withView(job, d.View), request, sheet); err != nil {
 				return err
@@ -115,11 +125,15 @@ type Run struct {
 	ruleVersion int
 	sheet       *Sheet
 	timed       bool
+	ownSources  bool
 	do          func(context.Context, scene.Job) error
 }
 
 // Timed says that the run measures real time, so that nothing else may run beside it.
 func (r *Run) Timed() bool { return r.timed }
+
+// NeedsSource says that the request's own source must be there before the run is worth a place in the queue.
+func (r *Run) NeedsSource() bool { return !r.ownSources }
 
 // Do runs the check, forgetting any earlier try.
 func (r *Run) Do(ctx context.Context, job scene.Job) error {

@@ -55,7 +55,7 @@ func listChecks(ctx context.Context, a *app, names []string) error {
 		for _, rule := range check.Rules {
 			limit := "as given"
 			if rule.Limit != (api.Limit{}) {
-				limit = withUnit(describeLimit(rule.Limit), rule.Unit)
+				limit = withUnit(api.DescribeLimit(rule.Limit), rule.Unit)
 			}
 			a.stdout.Linef("  %-16s %-20s %s", rule.Rule, limit, rule.About)
 		}

@@ -16,7 +16,7 @@ func describeReading(r api.Reading) string {
 	if r.Measured != nil {
 		measured = withUnit(numberAgainst(*r.Measured, r.Limit), r.Unit)
 	}
-	if text := describeLimit(r.Limit); text != "" {
+	if text := api.DescribeLimit(r.Limit); text != "" {
 		limit = "limit " + text
 	}
 	if r.Unexamined > 0 {
@@ -42,21 +42,6 @@ func describeItem(item api.Item, unit string) string {
 
 func describeReason(reason *api.Reason) string {
 	return join(": ", string(reason.Code), reason.Message)
-}
-
-func describeLimit(l api.Limit) string {
-	exact := func(bound *float64) string { return strconv.FormatFloat(*bound, 'f', -1, 64) }
-	switch {
-	case l.Min != nil && l.Max != nil && *l.Min == *l.Max:
-		return exact(l.Min)
-	case l.Min != nil && l.Max != nil:
-		return exact(l.Min) + " to " + exact(l.Max)
-	case l.Min != nil:
-		return "≥ " + exact(l.Min)
-	case l.Max != nil:
-		return "≤ " + exact(l.Max)
-	}
-	return ""
 }
 
 func describeWhere(w *api.Where) string {

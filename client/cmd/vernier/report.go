@@ -107,8 +107,8 @@ func (r *checkReport) print(one cell, result *api.Result, saved []string) {
 		}
 	}
 	missing := missingFrom(result.Loaded)
-	if one.check == "seo" || one.check == "share" {
-		missing = nil // a crawl tries names that need not exist, and its findings name those that must
+	if api.TraitsOf(one.check).GuessesPaths {
+		missing = nil
 	}
 	for _, remark := range remarks(result.Notes, missing) {
 		r.detail(remark)

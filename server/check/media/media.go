@@ -21,6 +21,7 @@ var Check = check.New(check.Definition[api.MediaRequest]{
 	About:       "A video, image or audio file is whole, tagged, as specified, and fit to show.",
 	RuleVersion: 1,
 	Rules:       rules,
+	TakesFile:   true,
 	Validate:    validate,
 	Run:         run,
 	Proofs:      proofs,

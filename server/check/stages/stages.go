@@ -27,6 +27,7 @@ var Check = check.New(check.Definition[api.StagesRequest]{
 	Proofs:      proofs,
 	Validate:    validate,
 	RulesFor:    func(request *api.StagesRequest) []check.Rule { return rulesFor(request.Class) },
+	OwnSources:  func(request *api.StagesRequest) bool { return len(request.Stages) > 0 },
 	Run: func(ctx context.Context, job scene.Job, request *api.StagesRequest, sheet *check.Sheet) error {
 		g := gatherer{job: job, restMS: request.RestMS, fullCanvas: request.Class == api.ClassFullCanvas}
 		seen, err := g.gather(ctx, stagesOf(request), sheet.Rule("resize").Wanted())

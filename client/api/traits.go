@@ -1,0 +1,18 @@
+package api
+
+// CheckTraits is what a client must know of a check beyond what the service says of it.
+type CheckTraits struct {
+	// ReadsWholeSite says that the check goes on to every page that the first one links to, so they should all be uploaded at once.
+	ReadsWholeSite bool
+	// GuessesPaths says that the check tries paths that need not exist, so a missing one is no news. Its findings name those that must.
+	GuessesPaths bool
+}
+
+// The traits are kept here and not sent by the service, because the uploads are chosen before it has answered anything.
+var checkTraits = map[string]CheckTraits{
+	"seo":   {ReadsWholeSite: true, GuessesPaths: true},
+	"share": {GuessesPaths: true},
+}
+
+// TraitsOf gives the traits of the named check. Most have none, and nor has one that is newer than this package.
+func TraitsOf(check string) CheckTraits { return checkTraits[check] }
