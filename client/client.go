@@ -1,4 +1,4 @@
-// Package client calls a Vernier service. It needs the standard library alone.
+// Package client calls a Vernier service. It is meant for users, and needs the standard library alone.
 //
 // A check that ran returns a result, whatever its verdict. An error means that it did not run:
 // it is an [*api.Problem] if anything answered, and otherwise says why nothing did.
@@ -8,8 +8,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
@@ -39,39 +37,6 @@ func New(address string, options ...Option) *Client {
 		option(c)
 	}
 	return c
-}
-
-// Check runs the named check. The request is a type from package api, a json.RawMessage, or nil for the defaults.
-func (c *Client) Check(ctx context.Context, name string, request any, uploads ...Upload) (*api.Result, error) {
-	if api.TraitsOf(name).ReadsWholeSite {
-		uploads = append(slices.Clip(uploads), wholeSite)
-	}
-	return post[api.Result](ctx, c, "/v1/checks/"+url.PathEscape(name), request, uploads)
-}
-
-// Contract checks that a scene is centred, in its size band and finished at rest.
-func (c *Client) Contract(ctx context.Context, request api.ContractRequest, uploads ...Upload) (*api.Result, error) {
-	return c.Check(ctx, "contract", request, uploads...)
-}
-
-// Stages checks that a scene is the same in every place that shows it.
-func (c *Client) Stages(ctx context.Context, request api.StagesRequest, uploads ...Upload) (*api.Result, error) {
-	return c.Check(ctx, "stages", request, uploads...)
-}
-
-// Export checks that exported files show what the screen shows.
-func (c *Client) Export(ctx context.Context, request api.ExportRequest, uploads ...Upload) (*api.Result, error) {
-	return c.Check(ctx, "export", request, uploads...)
-}
-
-// Measure reports numbers about a scene at some moments.
-func (c *Client) Measure(ctx context.Context, request api.MeasureRequest, uploads ...Upload) (*api.Measurement, error) {
-	return post[api.Measurement](ctx, c, "/v1/measure", request, uploads)
-}
-
-// Render makes a picture or a film of a scene. The caller closes the stream.
-func (c *Client) Render(ctx context.Context, request api.RenderRequest, uploads ...Upload) (*Stream, error) {
-	return postForStream(ctx, c, "/v1/render", request, uploads)
 }
 
 // Info describes the service and its limits.

@@ -6,6 +6,16 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
+// Measure reports numbers about a scene at some moments.
+func (c *Client) Measure(ctx context.Context, request api.MeasureRequest, uploads ...Upload) (*api.Measurement, error) {
+	return post[api.Measurement](ctx, c, "/v1/measure", request, uploads)
+}
+
+// Render makes a picture or a film of a scene. The caller closes the stream.
+func (c *Client) Render(ctx context.Context, request api.RenderRequest, uploads ...Upload) (*Stream, error) {
+	return postForStream(ctx, c, "/v1/render", request, uploads)
+}
+
 // Frames makes pictures of a scene at many moments: a zip with an [api.FrameIndex], or one contact sheet.
 // The caller closes the stream.
 func (c *Client) Frames(ctx context.Context, request api.FramesRequest, uploads ...Upload) (*Stream, error) {
@@ -25,9 +35,4 @@ func (c *Client) Probe(ctx context.Context, request api.ProbeRequest, uploads ..
 // Retag gives an H.264 or HEVC film with its colour tags mended, and nothing re-encoded. The caller closes the stream.
 func (c *Client) Retag(ctx context.Context, request api.RetagRequest, uploads ...Upload) (*Stream, error) {
 	return postForStream(ctx, c, "/v1/media/retag", request, uploads)
-}
-
-// Media checks a video, image or audio file on its own.
-func (c *Client) Media(ctx context.Context, request api.MediaRequest, uploads ...Upload) (*api.Result, error) {
-	return c.Check(ctx, "media", request, uploads...)
 }

@@ -87,6 +87,16 @@ func Needed(root string, known ...string) Upload {
 	}}
 }
 
+// wholeSite has Needed follow links beforehand. The job would report each page that it misses,
+// but that takes one run for each step away from the home page.
+var wholeSite = Upload{func(f *form) error {
+	for _, root := range f.roots {
+		root.Crawls = true
+	}
+	f.known = append(f.known, "robots.txt", "sitemap.xml")
+	return nil
+}}
+
 func walkVisible(fsys fs.FS, visit func(name string, entry fs.DirEntry)) error {
 	return fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
