@@ -14,16 +14,6 @@ import (
 	"github.com/vernier/vernier/server/upload"
 )
 
-func mediaRoutes() []route {
-	return []route{
-		post("/v1/frames", "A scene at many moments, as PNGs in a zip or as a contact sheet", (*call).frames).sending("application/zip", "image/png"),
-		post("/v1/compare", "Compare two pages, images or films", (*call).compare).answering(api.Comparison{}),
-		post("/v1/media/probe", "Decode a video, image or audio file and describe it", (*call).probe).answering(api.Probe{}),
-		post("/v1/media/retag", "Mend a film's colour tags without re-encoding it", (*call).retag).sending("video/mp4", "video/quicktime", "video/x-matroska"),
-		get("/v1/jobs", "The jobs that are running or queued", (*call).jobs).answering(api.JobList{}),
-	}
-}
-
 func (c *call) frames(request *api.FramesRequest) error {
 	if err := output.ValidateFrames(*request, c.job.Limits()); err != nil {
 		return err

@@ -2,7 +2,6 @@ package server
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -31,14 +30,22 @@ type health struct {
 	Status string `json:"status" enum:"ok"`
 }
 
+// allRoutes is the one table of endpoints, in the order in which they are shown.
 func allRoutes() []route {
 	routes := []route{
 		post("/v1/render", "Render a scene as a picture, a film or a PDF", (*call).render).sending(
 			"image/png", "image/jpeg", "image/webp", "image/gif", "image/apng",
 			"video/mp4", "video/webm", "video/quicktime", "application/pdf", "application/octet-stream"),
 		post("/v1/measure", "Measure a scene's ink, colours and values at some moments", (*call).measure).answering(api.Measurement{}),
+		post("/v1/frames", "A scene at many moments, as PNGs in a zip or as a contact sheet", (*call).frames).sending("application/zip", "image/png"),
+		post("/v1/compare", "Compare two pages, images or films", (*call).compare).answering(api.Comparison{}),
+		post("/v1/media/probe", "Decode a video, image or audio file and describe it", (*call).probe).answering(api.Probe{}),
+		post("/v1/media/retag", "Mend a film's colour tags without re-encoding it", (*call).retag).sending("video/mp4", "video/quicktime", "video/x-matroska"),
+		get("/v1/jobs", "The jobs that are running or queued", (*call).jobs).answering(api.JobList{}),
+		post("/v1/selftest", "Show that each rule catches a copy broken on purpose, and passes its sound twin", (*call).selftest).
+			answering(api.Selftest{}).withVerdict(),
+		get("/metrics", "Queue, slots, durations, verdicts, restarts and memory, for Prometheus", (*call).metrics).sending(fiber.MIMETextPlain),
 	}
-	routes = slices.Concat(routes, mediaRoutes(), selftestRoutes(), operatingRoutes())
 	for _, c := range all.Checks {
 		routes = append(routes, checkRoute(c))
 	}
@@ -83,5 +90,10 @@ func (r route) sending(mediaTypes ...string) route {
 
 func (r route) withoutToken() route {
 	r.public = true
+	return r
+}
+
+func (r route) withVerdict() route {
+	r.judges = true
 	return r
 }

@@ -18,12 +18,6 @@ import (
 	"github.com/vernier/vernier/server/upload"
 )
 
-func selftestRoutes() []route {
-	r := post("/v1/selftest", "Show that each rule catches a copy broken on purpose, and passes its sound twin", (*call).selftest)
-	r.judges = true
-	return []route{r.answering(api.Selftest{})}
-}
-
 // selftest queues each copy as a job of its own, one after another, so that other requests keep their turn.
 func (c *call) selftest(request *api.SelftestRequest) error {
 	checks, err := checksNamed(request.Checks)
@@ -36,7 +30,7 @@ func (c *call) selftest(request *api.SelftestRequest) error {
 		if err != nil {
 			return err
 		}
-		proofs, err := proof.Prove(which.Info(), twins, func(sent proof.Copy) (proof.Trial, error) { return c.try(which, sent) })
+		proofs, err := proof.Prove(which.Info(), twins, func(sent proof.Copy) (proof.Trial, error) { return c.checkCopy(which, sent) })
 		if problem, ok := errors.AsType[*api.Problem](err); ok {
 			return api.Problemf(problem.Code, "%v", err)
 		} else if err != nil {
@@ -69,30 +63,30 @@ func checksNamed(names []string) ([]check.Check, error) {
 	return chosen, nil
 }
 
-// try puts a copy through the same code as the check's own route, so that what is proved is what users get.
-func (c *call) try(which check.Check, sent proof.Copy) (trial proof.Trial, err error) {
+// checkCopy puts a copy through the same code as the check's own route, so that what is proved is what users get.
+func (c *call) checkCopy(which check.Check, sent proof.Copy) (outcome proof.Trial, err error) {
 	request := which.NewRequest()
 	if err := decode(sent.Request, request); err != nil {
-		return trial, err
+		return outcome, err
 	}
 	run, err := which.Prepare(request, c.job.Limits())
 	if err != nil {
-		return trial, err
+		return outcome, err
 	}
 	uploads, err := upload.NewSet(c.server.dir, len(sent.Files))
 	if err != nil {
-		return trial, err
+		return outcome, err
 	}
 	defer func() { err = errors.Join(err, uploads.Remove()) }()
 	for _, name := range slices.Sorted(maps.Keys(sent.Files)) {
 		if err := uploads.Add(name, bytes.NewReader(sent.Files[name])); err != nil {
-			return trial, err
+			return outcome, err
 		}
 	}
 	inner := *c
 	inner.uploads, inner.job = uploads, c.server.runner.NewJob(uploads)
 	inner.job.ID, inner.job.Route = c.id, c.job.Route
-	trial.Timed = run.Timed()
-	trial.Result, err = inner.judge(which, request)
-	return trial, err
+	outcome.Timed = run.Timed()
+	outcome.Result, err = inner.judge(which, request)
+	return outcome, err
 }

@@ -19,8 +19,6 @@ import (
 	"github.com/vernier/vernier/client/report"
 )
 
-var exploreCommands = []newCommand{exploreCommand, targetsCommand}
-
 // boardSections are the board's views beside that of the subjects.
 var boardSections = []report.Section{report.Coverage}
 

@@ -12,11 +12,6 @@ import (
 	"github.com/vernier/vernier/client/ledger"
 )
 
-var ledgerCommands = append([]newCommand{
-	initCommand, gateCommand, statusCommand, reviewCommand, waiveCommand, snapshotCommand,
-	acceptCommand, debtCommand, boardCommand, nowCommand, checklistCommand,
-}, exploreCommands...)
-
 // onLedger makes a command's work run with the ledger of the project around the working folder.
 func onLedger(work func(ctx context.Context, l *ledger.Ledger, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -17,12 +16,12 @@ var (
 	commit  = "unknown"
 )
 
-type newCommand = func(*app) *cobra.Command
-
-var commands = slices.Concat(
-	[]newCommand{checkCommand, checksCommand, renderCommand, measureCommand, doctorCommand},
-	mediaCommands, selftestCommands, ledgerCommands,
-)
+var commands = []func(*app) *cobra.Command{
+	checkCommand, checksCommand, selftestCommand, doctorCommand,
+	renderCommand, framesCommand, measureCommand, compareCommand, probeCommand, retagCommand,
+	initCommand, gateCommand, statusCommand, reviewCommand, waiveCommand, snapshotCommand, acceptCommand, debtCommand,
+	boardCommand, nowCommand, checklistCommand, exploreCommand, targetsCommand,
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -11,8 +11,6 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
-var mediaCommands = []newCommand{framesCommand, compareCommand, probeCommand, retagCommand}
-
 func framesCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "frames SOURCE",

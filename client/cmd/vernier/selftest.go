@@ -10,8 +10,6 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
-var selftestCommands = []newCommand{selftestCommand}
-
 func selftestCommand(a *app) *cobra.Command {
 	report := &selftestReport{app: a, proofs: map[api.Verdict]int{}}
 	cmd := &cobra.Command{
