@@ -3,27 +3,28 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"os"
 	"strings"
 
 	"github.com/vernier/vernier/client"
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/internal/private"
-	"github.com/vernier/vernier/client/internal/terminal"
+	"github.com/vernier/vernier/client/internal/show"
 )
 
 // app is what every command shares: the global flags, the two streams and the way to the service.
 type app struct {
+	*show.Console
 	server, token string
-	json          bool
 
-	stdout, stderr *terminal.Printer
-	started        bool             // whether the command line was accepted
-	private        *private.Service // nil unless this process started one
+	started bool             // whether the command line was accepted
+	private *private.Service // nil unless this process started one
 }
 
 func newApp() *app {
-	return &app{stdout: terminal.NewPrinter(os.Stdout), stderr: terminal.NewPrinter(os.Stderr)}
+	return &app{Console: show.NewConsole()}
 }
 
 // connect returns a client of the service that the user named, or of one started for this command.
@@ -42,7 +43,7 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return nil, usagef("--server (or VERNIER_SERVER) must be an address such as http://localhost:8787")
+		return nil, exit.Usagef("--server (or VERNIER_SERVER) must be an address such as http://localhost:8787")
 	}
 	a.server = parsed.Redacted()
 	return client.New(address, client.WithToken(cmp.Or(a.token, os.Getenv("VERNIER_TOKEN")))), nil
@@ -54,17 +55,30 @@ func (a *app) disconnect() {
 		return
 	}
 	if err := a.private.Stop(); err != nil {
-		a.complain(err.Error())
+		a.Complain(err.Error())
 	}
 	a.private = nil
 }
 
-func (a *app) complain(message string) {
-	for line := range strings.SplitSeq("vernier: "+strings.TrimSpace(message), "\n") {
-		a.stderr.Linef("%s", strings.ReplaceAll(line, "\t", "  "))
+// finish cleans up after a command, reports its error and gives the process's exit code.
+func (a *app) finish(ctx context.Context, err error) int {
+	a.disconnect()
+	code, said := errors.AsType[exit.Code](err)
+	switch {
+	case err == nil || said:
+	case !a.started:
+		a.Complain(err.Error() + "\nSee vernier --help.")
+		code = exit.Usage
+	case ctx.Err() != nil:
+		a.Complain("interrupted")
+		code = exit.CouldNotRun
+	default:
+		a.Complain(exit.Explain(err))
+		code = exit.CodeOf(err)
 	}
-}
-
-func (a *app) progress(label string, total int) *terminal.Progress {
-	return terminal.StartProgress(label, total, a.stderr, a.stdout)
+	if err := a.Stdout.Err(); err != nil {
+		a.Complain("the results were not all printed: " + err.Error())
+		code = exit.CouldNotRun
+	}
+	return int(code)
 }

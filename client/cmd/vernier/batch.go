@@ -2,19 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"sync"
-	"sync/atomic"
 
 	"github.com/vernier/vernier/client"
+	"github.com/vernier/vernier/client/internal/exit"
 )
-
-var errInterrupted = errors.New("interrupted")
-
-// haltedError is given to each job that was dropped because the whole batch stopped.
-type haltedError struct{ error }
-
-func (e haltedError) Unwrap() error { return e.error }
 
 // batch runs jobs side by side, and reports every one of them once, in order, whether or not it ran.
 type batch[Job, Answer any] struct {
@@ -49,7 +41,7 @@ func (b batch[Job, Answer]) run(parent context.Context, a *app, jobs []Job) {
 	}
 	whyHalted := func() error {
 		if parent.Err() != nil {
-			return errInterrupted
+			return exit.ErrInterrupted
 		}
 		return context.Cause(ctx)
 	}
@@ -62,25 +54,29 @@ func (b batch[Job, Answer]) run(parent context.Context, a *app, jobs []Job) {
 		outcomes[i] = make(chan outcome, 1)
 	}
 
-	progress := a.progress(b.label, len(jobs))
+	progress := a.Progress(b.label, len(jobs))
 	unfollow := func() {}
 	if len(jobs) == 1 && b.service != nil {
 		ctx, unfollow = follow(ctx, b.service, progress)
 	}
-	var next atomic.Int64
+	waiting := make(chan int, len(jobs))
+	for i := range jobs {
+		waiting <- i
+	}
+	close(waiting)
 	var workers sync.WaitGroup
 	for range max(1, min(b.width, len(jobs))) {
 		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
+			for i := range waiting {
 				o := outcome{err: ctx.Err()}
 				if o.err == nil {
 					o.answer, o.err = b.work(ctx, jobs[i])
 				}
-				if unreachable(o.err) {
+				if exit.Unreachable(o.err) {
 					halt(o.err)
 				}
 				if o.err != nil && ctx.Err() != nil {
-					o.err = haltedError{whyHalted()}
+					o.err = exit.HaltedError{Cause: whyHalted()}
 				}
 				progress.Advance()
 				outcomes[i] <- o
@@ -95,7 +91,7 @@ func (b batch[Job, Answer]) run(parent context.Context, a *app, jobs []Job) {
 	unfollow()
 	progress.Stop()
 	if ctx.Err() != nil {
-		a.complain(explain(whyHalted()))
+		a.Complain(exit.Explain(whyHalted()))
 	}
 	a.disconnect()
 }

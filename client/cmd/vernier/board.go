@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/internal/output"
 	"github.com/vernier/vernier/client/ledger"
 	"github.com/vernier/vernier/client/report"
@@ -43,7 +44,7 @@ func boardCommand(a *app) *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("%w; choose another --port", err)
 		}
-		a.stdout.Linef("The board is at http://%s/ until you press Ctrl-C.", listener.Addr())
+		a.Stdout.Linef("The board is at http://%s/ until you press Ctrl-C.", listener.Addr())
 		server := &http.Server{Handler: board.Handler(), ReadHeaderTimeout: 10 * time.Second}
 		context.AfterFunc(ctx, func() { _ = server.Close() })
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -58,10 +59,10 @@ func boardCommand(a *app) *cobra.Command {
 
 func writeBoard(a *app, board *report.Board, status *ledger.Status, path string) error {
 	if path == "" {
-		return usagef("--out needs the name of a file")
+		return exit.Usagef("--out needs the name of a file")
 	}
 	if err := output.Check(path, projectInputs(status)); err != nil {
-		return usageError{err}
+		return exit.AsUsage(err)
 	}
 	page, err := board.File(status)
 	if err != nil {
@@ -70,9 +71,10 @@ func writeBoard(a *app, board *report.Board, status *ledger.Status, path string)
 	if err := output.Write(path, bytes.NewReader(page), nil); err != nil {
 		return err
 	}
-	a.stdout.Linef("Wrote %s: %s", path, status.Tally())
+	a.Stdout.Linef("Wrote %s: %s", path, status.Tally())
 	if after, err := ledger.ReadProject(status.Project.Dir); err == nil && len(after.Subjects) > status.Subjects {
-		a.complain(path + " is now a subject of the project, since a glob finds it; delete it, and write the board to another folder, such as " + ledger.StateFolder)
+		a.Complain(path + " is now a subject of the project, since a glob finds it; " +
+			"delete it, and write the board to another folder, such as " + ledger.StateFolder)
 	}
 	return nil
 }

@@ -9,14 +9,18 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
+	"github.com/vernier/vernier/client/internal/flagset"
+	"github.com/vernier/vernier/client/internal/request"
+	"github.com/vernier/vernier/client/internal/show"
 	"github.com/vernier/vernier/client/internal/source"
 )
 
 // checkRun is one use of the check command.
 type checkRun struct {
 	*app
-	scene   *sceneFlags
-	rules   ruleFlags
+	scene   *flagset.Scene
+	rules   flagset.Rules
 	out     string
 	verbose bool
 }
@@ -26,7 +30,7 @@ type cell struct {
 	source  source.Source
 	check   string
 	folder  string // for its evidence, under --out
-	request request
+	options request.Options
 }
 
 func checkCommand(a *app) *cobra.Command {
@@ -45,56 +49,71 @@ func checkCommand(a *app) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&c.out, "out", "o", "", "save evidence pictures in this `folder`")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "print every reading, not only the failures")
-	c.rules.addTo(flags)
-	c.scene = newSceneFlags(cmd)
-	field(c.scene.requestFlags, flags.String, "evidence", "`which` readings get a picture: failures, all or none")
-	c.scene.addCheckOptions()
+	c.rules.AddTo(flags)
+	c.scene = flagset.NewScene(cmd)
+	flagset.Field(c.scene.Request, flags.String, "evidence", "`which` readings get a picture: failures, all or none")
+	c.scene.AddCheckOptions()
 	listChecksInHelp(a, cmd)
 	return cmd
 }
 
 func (c *checkRun) run(ctx context.Context, list string, arguments []string) error {
-	options, sources, err := c.scene.resolve(c.app, arguments)
+	options, sources, err := c.scene.Resolve(arguments, c.Stderr)
 	if err != nil {
 		return err
 	}
-	if err := c.rules.parse(); err != nil {
+	if err := c.rules.Parse(); err != nil {
 		return err
 	}
 	if info, err := os.Stat(c.out); err == nil && !info.IsDir() {
-		return usagef("--out: %s is not a folder", c.out)
+		return exit.Usagef("--out: %s is not a folder", c.out)
 	}
-	if _, chosen := options["evidence"]; !chosen && c.out == "" && !c.json {
-		options = options.with("evidence", "none") // nobody would see the pictures
+	if _, chosen := options["evidence"]; !chosen && c.out == "" && !c.JSON {
+		options = options.With("evidence", "none") // nobody would see the pictures
 	}
 	names := checkNames(list)
 	if len(names) == 0 {
-		return usagef("name at least one check; vernier checks lists them")
+		return exit.Usagef("name at least one check; vernier checks lists them")
 	}
 
-	report := checkReport{checkRun: c}
+	report := &show.Checks{Console: c.Console, Verbose: c.verbose}
 	service, requests, width, err := c.prepare(ctx, names, options)
-	if err != nil && codeOf(err) == exitUsage {
+	if err != nil && exit.CodeOf(err) == exit.Usage {
 		return err
 	}
 	var cells []cell
 	for i, folder := range evidenceFolders(sources) {
 		for _, name := range names {
-			cells = append(cells, cell{sources[i], name, folder, requests[name].of(sources[i])})
+			cells = append(cells, cell{sources[i], name, folder, requests[name].For(sources[i])})
 		}
 	}
 	batch := batch[cell, *api.Result]{
-		label: "checking", width: width, halted: err, service: service, report: report.add,
+		label: "checking", width: width, halted: err, service: service,
+		report: func(one cell, result *api.Result, err error) { c.record(report, one, result, err) },
 		work: func(ctx context.Context, one cell) (*api.Result, error) {
-			return service.Check(ctx, one.check, one.request, client.Needed(one.source.Root))
+			return service.Check(ctx, one.check, one.options, client.Needed(one.source.Root))
 		},
 	}
 	batch.run(ctx, c.app, cells)
-	return report.finish()
+	return report.Finish()
+}
+
+// record saves a cell's evidence, and has the report print it.
+func (c *checkRun) record(report *show.Checks, one cell, result *api.Result, err error) {
+	shown := show.Cell{Source: one.source.Label, Check: one.check}
+	if err != nil {
+		report.AddUnrun(shown, err)
+		return
+	}
+	saved, err := c.saveEvidence(one, result)
+	report.Add(shown, result, saved)
+	if err != nil {
+		report.EvidenceFailed(err)
+	}
 }
 
 // prepare asks the service what it offers, and returns each check's request and how many to run at once.
-func (c *checkRun) prepare(ctx context.Context, names []string, options request) (*client.Client, map[string]request, int, error) {
+func (c *checkRun) prepare(ctx context.Context, names []string, options request.Options) (*client.Client, map[string]request.Options, int, error) {
 	service, width, err := c.connectForBatch(ctx)
 	if err != nil {
 		return nil, nil, 0, err
@@ -103,18 +122,19 @@ func (c *checkRun) prepare(ctx context.Context, names []string, options request)
 	if err != nil {
 		return nil, nil, 0, err
 	}
-	requests, err := shareOptions(ctx, service, names, options)
+	requests, err := request.Distribute(ctx, service, names, options)
 	if err != nil {
 		return nil, nil, 0, err
 	}
-	return service, requests, width, c.rules.apply(requests, checks)
+	return service, requests, width, c.rules.Apply(requests, checks)
 }
 
 func checkNames(list string) []string {
 	var names []string
 	seen := map[string]bool{"": true}
 	for name := range strings.SplitSeq(list, ",") {
-		if name = strings.TrimSpace(name); !seen[name] {
+		name = strings.TrimSpace(name)
+		if !seen[name] {
 			seen[name] = true
 			names = append(names, name)
 		}
@@ -122,10 +142,10 @@ func checkNames(list string) []string {
 	return names
 }
 
-func argumentsAtLeast(count int, what string) cobra.PositionalArgs {
+func argumentsAtLeast(wanted int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < count {
-			return usagef("%s needs %s", cmd.Name(), what)
+		if len(args) < wanted {
+			return exit.Usagef("%s needs %s", cmd.Name(), what)
 		}
 		return nil
 	}

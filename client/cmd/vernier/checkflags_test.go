@@ -4,36 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"reflect"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/server/check/all"
+	"github.com/vernier/vernier/client/internal/exit"
 )
-
-func TestEveryOptionOfEveryCheckHasAFlag(t *testing.T) {
-	options, common := checkOptions(), reflect.TypeFor[struct {
-		api.Scene
-		api.Judging
-	}]()
-	for _, c := range all.Checks {
-		for _, field := range reflect.VisibleFields(reflect.TypeOf(c.NewRequest()).Elem()) {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if _, isCommon := common.FieldByName(field.Name); name == "" || isCommon {
-				continue
-			}
-			own := slices.IndexFunc(options, func(o checkOption) bool { return o.name == name && slices.Contains(o.checks, c.Name) })
-			if own < 0 {
-				t.Errorf("%s has no flag for %s: the SDK needs a method that is named after the check and takes its request", c.Name, name)
-			} else if first := slices.IndexFunc(options, func(o checkOption) bool { return o.name == name }); options[first].kind != options[own].kind {
-				t.Errorf("%s is of one type in %s and of another in %v, so one flag cannot serve both", name, c.Name, options[first].checks)
-			}
-		}
-	}
-}
 
 func TestFlagsBecomeOptions(t *testing.T) {
 	var sent atomic.Value
@@ -41,14 +18,14 @@ func TestFlagsBecomeOptions(t *testing.T) {
 		sent.Store(r.FormValue("request"))
 		answer(api.Result{Verdict: api.Pass})(w, r)
 	}).URL, map[string]string{"p.html": "", "more.json": "\ufeff" + `[{"name": "c"}, {"name": "d"}]`})
-	w.run(exitHolds, "check", "one", "p.html", "--request", `{"expect": [{"name": "a"}]}`, "--expect", `{"name": "b"}`, "--expect", "@more.json",
+	w.run(exit.Holds, "check", "one", "p.html", "--request", `{"expect": [{"name": "a"}]}`, "--expect", `{"name": "b"}`, "--expect", "@more.json",
 		"--ignore", "x,y", "--ignore", "@z", "--at-ms", "0", "--matrix", "--max-pages", "9", "--spec", `{"fps": 25}`)
 	const want = `{"at_ms":0,"evidence":"none","expect":[{"name":"a"},{"name":"b"},{"name":"c"},{"name":"d"}],"ignore":["x,y","@z"],` +
 		`"matrix":true,"max_pages":9,"source":{"file":"p.html"},"spec":{"fps":25}}`
 	if sent.Load() != want {
 		t.Errorf("sent %v", sent.Load())
 	}
-	w.run(exitUsage, "check", "one", "p.html", "--expect", "score>1").says("--expect", "JSON")
+	w.run(exit.Usage, "check", "one", "p.html", "--expect", "score>1").says("--expect", "JSON")
 }
 
 func TestSEOBringsTheSiteAndNothingElse(t *testing.T) {
@@ -61,7 +38,7 @@ func TestSEOBringsTheSiteAndNothingElse(t *testing.T) {
 		"dist/unused.html": "", "dist/sitemap.xml": "https://a.example/\nhttps://a.example/one/\nhttps://a.example/two\nhttps://a.example/alone.html",
 	})
 	var result api.Result
-	w.must(json.Unmarshal(w.run(exitHolds, "check", "seo", "dist", "--skip", "description", "--json").stdout.Bytes(), &result))
+	w.must(json.Unmarshal(w.run(exit.Holds, "check", "seo", "dist", "--skip", "description", "--json").stdout.Bytes(), &result))
 	var read []string
 	for _, file := range result.Loaded {
 		if !file.Missing {
@@ -71,17 +48,17 @@ func TestSEOBringsTheSiteAndNothingElse(t *testing.T) {
 	if want := []string{"alone.html", "index.html", "one/index.html", "sitemap.xml", "three.pdf", "two.html"}; !slices.Equal(read, want) {
 		t.Errorf("read %q", read)
 	}
-	w.run(exitUnproven, "check", "seo", "dist", "--skip", "description", "--max-pages", "3").says("max_pages, which is 3")
+	w.run(exit.Unproven, "check", "seo", "dist", "--skip", "description", "--max-pages", "3").says("max_pages, which is 3")
 
-	w.run(exitHolds, "selftest", "seo").says("pass  seo  8 proofs").endsWith("8 proofs: 8 held, 0 failed, 0 unproven")
-	w.run(exitUsage, "selftest", "sceo").says("the service has")
+	w.run(exit.Holds, "selftest", "seo").says("pass  seo  8 proofs").endsWith("8 proofs: 8 held, 0 failed, 0 unproven")
+	w.run(exit.Usage, "selftest", "sceo").says("the service has")
 }
 
 func TestSelftestDoesNotPassWhatIsUnproven(t *testing.T) {
-	for want, verdict := range map[exitCode]api.Verdict{exitFailed: api.Fail, exitUnproven: api.NoVerdict} {
+	for want, verdict := range map[exit.Code]api.Verdict{exit.Failed: api.Fail, exit.Unproven: api.NoVerdict} {
 		proofs := []api.Proof{{Verdict: api.Pass}, {Check: "one", Rule: "size", Verdict: verdict, Message: "Why."}}
 		newWorkspace(t, standIn(t, answer(api.Selftest{Verdict: verdict, Proofs: proofs})).URL, nil).run(want, "selftest").says("one/size  Why.", "2 proofs: 1 held")
 	}
 	broken := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }
-	newWorkspace(t, standIn(t, broken).URL, nil).run(exitCouldNotRun, "selftest").says("1 check not run")
+	newWorkspace(t, standIn(t, broken).URL, nil).run(exit.CouldNotRun, "selftest").says("1 check not run")
 }

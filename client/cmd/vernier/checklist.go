@@ -4,18 +4,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/ledger"
 	"github.com/vernier/vernier/client/ledger/checklist"
 )
-
-var outcomeLabels = map[checklist.Outcome]string{
-	checklist.Proven: "proven", checklist.Conflict: "CONFLICT", checklist.Open: "OPEN", checklist.NotEvaluated: "NOT EVALUATED",
-}
 
 func checklistCommand(a *app) *cobra.Command {
 	var prover checklist.Prover
@@ -34,11 +30,11 @@ func checklistCommand(a *app) *cobra.Command {
 func runChecklist(ctx context.Context, a *app, prover checklist.Prover, path string) error {
 	text, err := ledger.ReadText(path, path)
 	if err != nil {
-		return usageError{err}
+		return exit.AsUsage(err)
 	}
 	items := checklist.Parse(string(text))
 	if len(items) == 0 {
-		return usagef("%s has no items; write each as \"- [ ] What must be true. Proof: `command`\"", path)
+		return exit.Usagef("%s has no items; write each as \"- [ ] What must be true. Proof: `command`\"", path)
 	}
 	// A proof that calls vernier finds this one, if it finds no other.
 	if program, err := os.Executable(); err == nil {
@@ -48,29 +44,15 @@ func runChecklist(ctx context.Context, a *app, prover checklist.Prover, path str
 	for _, item := range items {
 		found := prover.Prove(ctx, item)
 		counts[found.Outcome]++
-		if a.json {
-			a.stdout.JSON(found)
-			continue
-		}
-		if found.Outcome == checklist.Proven && !item.Ticked {
-			found.Why = "it can be ticked"
-		}
-		a.stdout.Linef("%s  %s:%d  %s", outcomeLabels[found.Outcome], path, item.Line, join("  ", item.Text, found.Why))
-		for line := range strings.Lines(found.Output) {
-			a.stdout.Linef("      %s", strings.TrimRight(line, "\r\n"))
-		}
+		a.PrintChecklistItem(path, item, found)
 	}
-	last := a.stdout
-	if a.json {
-		last = a.stderr
-	}
-	last.Linef("%s = %d proven + %s + %d open + %d not evaluated", count(len(items), "item"),
-		counts[checklist.Proven], count(counts[checklist.Conflict], "conflict"), counts[checklist.Open], counts[checklist.NotEvaluated])
+	a.Prose().Linef("%s = %d proven + %s + %d open + %d not evaluated", ledger.Count(len(items), "item"),
+		counts[checklist.Proven], ledger.Count(counts[checklist.Conflict], "conflict"), counts[checklist.Open], counts[checklist.NotEvaluated])
 	switch {
 	case counts[checklist.Conflict] > 0:
-		return exitFailed
+		return exit.Failed
 	case counts[checklist.Proven] < len(items):
-		return exitUnproven
+		return exit.Unproven
 	}
 	return nil
 }

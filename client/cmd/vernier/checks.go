@@ -9,6 +9,7 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
 )
 
 func checksCommand(a *app) *cobra.Command {
@@ -26,10 +27,10 @@ func listChecksInHelp(a *app, cmd *cobra.Command) {
 	help := cmd.HelpFunc()
 	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
 		help(cmd, args)
-		a.stdout.Linef("")
-		a.stdout.Linef("Checks (vernier checks NAME shows the rules):")
+		a.Stdout.Linef("")
+		a.Stdout.Linef("Checks (vernier checks NAME shows the rules):")
 		if err := listChecks(cmd.Root().Context(), a, nil); err != nil {
-			a.complain("cannot list the checks: " + explain(err))
+			a.Complain("cannot list the checks: " + exit.Explain(err))
 		}
 	})
 }
@@ -44,26 +45,7 @@ func listChecks(ctx context.Context, a *app, names []string) error {
 		return err
 	}
 	for _, check := range checks {
-		if a.json {
-			a.stdout.JSON(check)
-			continue
-		}
-		a.stdout.Linef("%-10s %s", check.Name, check.About)
-		if len(names) == 0 {
-			continue
-		}
-		for _, rule := range check.Rules {
-			limit := "as given"
-			if rule.Limit != (api.Limit{}) {
-				limit = withUnit(api.DescribeLimit(rule.Limit), rule.Unit)
-			}
-			a.stdout.Linef("  %-16s %-20s %s", rule.Rule, limit, rule.About)
-		}
-		for _, option := range checkOptions() {
-			if slices.Contains(option.checks, check.Name) {
-				a.stdout.Linef("  %-37s %s", join(" ", "--"+flagName(option.name), option.argument()), option.doc)
-			}
-		}
+		a.PrintCheck(check, len(names) > 0)
 	}
 	return nil
 }
@@ -82,7 +64,7 @@ func findChecks(ctx context.Context, service *client.Client, names []string) ([]
 	for _, name := range names {
 		at := slices.Index(offered, name)
 		if at < 0 {
-			return nil, usagef("there is no check %q; the service has %s", name, strings.Join(offered, ", "))
+			return nil, exit.Usagef("there is no check %q; the service has %s", name, strings.Join(offered, ", "))
 		}
 		found = append(found, all[at])
 	}

@@ -9,10 +9,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/vernier/vernier/client/internal/describe"
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/ledger"
 )
 
-// namedRule name a rule in one piece or in two.
+// namedRule names a rule in one piece or in two.
 type namedRule struct{ check, rule string }
 
 func (r *namedRule) add(flags *pflag.FlagSet, usage string) {
@@ -20,8 +22,8 @@ func (r *namedRule) add(flags *pflag.FlagSet, usage string) {
 	flags.StringVar(&r.check, "check", "", "the `name` of the check, where --rule does not give it")
 }
 
-func (r *namedRule) typed() string {
-	return join("/", r.check, strings.TrimPrefix(r.rule, r.check+"/"))
+func (r *namedRule) written() string {
+	return describe.Join("/", r.check, strings.TrimPrefix(r.rule, r.check+"/"))
 }
 
 // aliases lets flags go by other names too.
@@ -46,16 +48,17 @@ func reviewCommand(a *app) *cobra.Command {
 		RunE: onLedger(func(_ context.Context, l *ledger.Ledger, ids []string) error {
 			accept, object = accept || verdict == ledger.Accept, object || verdict == ledger.Object
 			if accept == object || strings.TrimSpace(review.Reason) == "" {
-				return usagef("give one of --accept and --object, and a --reason")
+				return exit.Usagef("give one of --accept and --object, and a --reason")
 			}
-			if review.Verdict = ledger.Accept; object {
+			review.Verdict = ledger.Accept
+			if object {
 				review.Verdict = ledger.Object
 			}
 			if model != "" && review.By != "" {
-				return usagef("a review is by a person (--by) or by a model (--model), not both")
+				return exit.Usagef("a review is by a person (--by) or by a model (--model), not both")
 			}
 			review.By, review.Model = signer(l, cmp.Or(model, review.By)), model != ""
-			return recordReviews(a, l, ids, review, rule.typed())
+			return recordReviews(a, l, ids, review, rule.written())
 		}),
 	}
 	flags := cmd.Flags()
@@ -83,7 +86,7 @@ func recordReviews(a *app, l *ledger.Ledger, ids []string, asked ledger.Review, 
 			return err
 		}
 		if needed := row.Subject.Reviews; asked.Kind+rule == "" && len(needed) > 1 {
-			return usagef("say which review this is with --kind: %s needs %s", row.ID, strings.Join(needed, ", "))
+			return exit.Usagef("say which review this is with --kind: %s needs %s", row.ID, strings.Join(needed, ", "))
 		}
 		rows = append(rows, row)
 	}
@@ -100,13 +103,13 @@ func recordReviews(a *app, l *ledger.Ledger, ids []string, asked ledger.Review, 
 		}
 		what := "the " + review.Kind + " review"
 		if review.Check != "" {
-			what = "the ruling on " + join("/", review.Check, review.Rule)
+			what = "the ruling on " + describe.Join("/", review.Check, review.Rule)
 		} else if len(needed) > 0 && !slices.Contains(needed, review.Kind) {
-			a.stderr.Linef("%s needs a review of another kind for approval: %s", row.ID, strings.Join(needed, ", "))
+			a.Stderr.Linef("%s needs a review of another kind for approval: %s", row.ID, strings.Join(needed, ", "))
 		}
-		a.stdout.Linef("Recorded %s of %s. %s", what, row.ID, review)
+		a.Stdout.Linef("Recorded %s of %s. %s", what, row.ID, review)
 	}
-	a.stderr.Linef("vernier snapshot puts reviews into %s.", ledger.LockFile)
+	a.Stderr.Linef("vernier snapshot puts reviews into %s.", ledger.LockFile)
 	return nil
 }
 
@@ -122,7 +125,7 @@ func waiveCommand(a *app) *cobra.Command {
   vernier waive models/cup --rule contract/center-y --remove`,
 		Args: argumentsAtLeast(1, "the id of one subject"),
 		RunE: onLedger(func(_ context.Context, l *ledger.Ledger, args []string) (err error) {
-			if waiver.Check, waiver.Rule, err = ruleToWaive(l, args[0], join("/", append(args[1:], named.typed())...)); err != nil {
+			if waiver.Check, waiver.Rule, err = ruleToWaive(l, args[0], describe.Join("/", append(args[1:], named.written())...)); err != nil {
 				return err
 			}
 			rule := waiver.Check + "/" + waiver.Rule
@@ -130,17 +133,17 @@ func waiveCommand(a *app) *cobra.Command {
 				if err := l.Unwaive(args[0], waiver.Check, waiver.Rule); err != nil {
 					return err
 				}
-				a.stdout.Linef("Removed the waiver of %s for %s. Commit %s.", rule, args[0], ledger.LockFile)
+				a.Stdout.Linef("Removed the waiver of %s for %s. Commit %s.", rule, args[0], ledger.LockFile)
 				return nil
 			}
 			if waiver.Owner == "" || waiver.Reason == "" || waiver.Until == "" {
-				return usagef("a waiver needs an --owner, a --reason and an end date, --until YYYY-MM-DD")
+				return exit.Usagef("a waiver needs an --owner, a --reason and an end date, --until YYYY-MM-DD")
 			}
 			if err := l.Waive(args[0], waiver); err != nil {
 				return err
 			}
-			a.stdout.Linef("%s  %s %s", args[0], rule, waiver)
-			a.stdout.Linef("Commit %s.", ledger.LockFile)
+			a.Stdout.Linef("%s  %s %s", args[0], rule, waiver)
+			a.Stdout.Linef("Commit %s.", ledger.LockFile)
 			return nil
 		}),
 	}
@@ -156,8 +159,8 @@ func waiveCommand(a *app) *cobra.Command {
 }
 
 // ruleToWaive looks at the subject only for a short name, so that the waiver of one that is gone can be removed.
-func ruleToWaive(l *ledger.Ledger, id, typed string) (check, rule string, err error) {
-	check, rule, _ = strings.Cut(typed, "/")
+func ruleToWaive(l *ledger.Ledger, id, written string) (check, rule string, err error) {
+	check, rule, _ = strings.Cut(written, "/")
 	if check != "" && rule == "" {
 		status, err := l.Status()
 		if err != nil {
@@ -167,12 +170,12 @@ func ruleToWaive(l *ledger.Ledger, id, typed string) (check, rule string, err er
 		if err != nil {
 			return "", "", err
 		}
-		if check, rule, err = status.FindRule(row, typed); err != nil {
+		if check, rule, err = status.FindRule(row, written); err != nil {
 			return "", "", err
 		}
 	}
 	if check == "" || rule == "" {
-		return "", "", usagef("a waiver is for one rule of one subject: give --rule CHECK/RULE, such as contract/center-y")
+		return "", "", exit.Usagef("a waiver is for one rule of one subject: give --rule CHECK/RULE, such as contract/center-y")
 	}
 	return check, rule, nil
 }

@@ -9,6 +9,10 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/describe"
+	"github.com/vernier/vernier/client/internal/exit"
+	"github.com/vernier/vernier/client/internal/show"
+	"github.com/vernier/vernier/client/ledger"
 )
 
 // testCard has a square of 20 px that moves 100 px in a second, so that its place at any moment is known.
@@ -18,14 +22,8 @@ var testCard = api.Scene{
 	View: api.View{Width: 160, Height: 100},
 }
 
-// finding is the outcome of one of the doctor's trials.
-type finding struct {
-	Name   string `json:"name"`
-	OK     bool   `json:"ok"`
-	Detail string `json:"detail"`
-}
-
-var trials = []struct {
+// exercises each make the service do real work whose outcome is known.
+var exercises = []struct {
 	name string
 	run  func(context.Context, *client.Client) (string, error)
 }{
@@ -56,31 +54,24 @@ func doctor(ctx context.Context, a *app) error {
 		where = "started for this command"
 	}
 	sandbox := map[bool]string{true: "on", false: "off"}[info.Sandbox]
-	a.printFinding(finding{"vernier", true, version + " (" + commit + ")"})
-	a.printFinding(finding{"service", true, fmt.Sprintf("%s (%s), %s, %s", info.Version, info.Commit, where, count(info.Limits.Browsers, "browser"))})
-	a.printFinding(finding{"chromium", true, info.Chromium + ", sandbox " + sandbox})
-	a.printFinding(finding{"ffmpeg", true, info.FFmpeg})
-	a.printFinding(finding{"fonts", true, info.Fonts})
-	code := exitHolds
-	for _, trial := range trials {
-		detail, err := trial.run(ctx, service)
+	fact := func(name, detail string) { a.PrintDiagnosis(show.Diagnosis{Name: name, OK: true, Detail: detail}) }
+	fact("vernier", version+" ("+commit+")")
+	fact("service", fmt.Sprintf("%s (%s), %s, %s", info.Version, info.Commit, where, ledger.Count(info.Limits.Browsers, "browser")))
+	fact("chromium", info.Chromium+", sandbox "+sandbox)
+	fact("ffmpeg", info.FFmpeg)
+	fact("fonts", info.Fonts)
+	code := exit.Holds
+	for _, exercise := range exercises {
+		detail, err := exercise.run(ctx, service)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if err != nil {
-			detail, code = explain(err), exitCouldNotRun
+			detail, code = exit.Explain(err), exit.CouldNotRun
 		}
-		a.printFinding(finding{trial.name, err == nil, detail})
+		a.PrintDiagnosis(show.Diagnosis{Name: exercise.name, OK: err == nil, Detail: detail})
 	}
 	return code
-}
-
-func (a *app) printFinding(f finding) {
-	if a.json {
-		a.stdout.JSON(f)
-		return
-	}
-	a.stdout.Linef("%-4s  %-8s  %s", map[bool]string{true: "ok", false: "FAIL"}[f.OK], f.Name, f.Detail)
 }
 
 func tryBrowser(ctx context.Context, service *client.Client) (string, error) {
@@ -94,7 +85,7 @@ func tryBrowser(ctx context.Context, service *client.Client) (string, error) {
 		got = m.Frames[0].Ink.Solid
 	}
 	if got == nil || *got != want {
-		return "", fmt.Errorf("a moving square should be %s after 500 ms, and is %s", describeBox(&want), describeBox(got))
+		return "", fmt.Errorf("a moving square should be %s after 500 ms, and is %s", describe.Box(&want), describe.Box(got))
 	}
 	return "a moving square is where it should be after 500 ms", nil
 }

@@ -29,7 +29,7 @@ func (c *checkRun) saveEvidence(one cell, result *api.Result) (saved []string, e
 	names := nameSet{}
 	for _, evidence := range result.Evidence {
 		path := filepath.Join(folder, names.claim(fileName(evidence.Name)))
-		if err := output.Write(path, bytes.NewReader(evidence.Data), c.scene.inputs(one.source, uploads)); err != nil {
+		if err := output.Write(path, bytes.NewReader(evidence.Data), c.scene.Inputs(one.source, uploads)); err != nil {
 			return saved, err
 		}
 		saved = append(saved, path)
@@ -55,7 +55,8 @@ func fileName(text string) string {
 	const longestBytes = 200
 	name := unsafeInName.ReplaceAllString(text, "-")
 	name = strings.ToValidUTF8(name[max(0, len(name)-longestBytes):], "")
-	if name = strings.Trim(name, ".-"); name == "" {
+	name = strings.Trim(name, ".-")
+	if name == "" {
 		return "page"
 	}
 	return name

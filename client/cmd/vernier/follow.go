@@ -14,7 +14,7 @@ import (
 
 // showing does one piece of work under a progress bar.
 func (a *app) showing(ctx context.Context, label string, service *client.Client, work func(context.Context) error) error {
-	progress := a.progress(label, 1)
+	progress := a.Progress(label, 1)
 	defer progress.Stop()
 	ctx, unfollow := follow(ctx, service, progress)
 	defer unfollow()

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/internal/ledgertest"
 )
 
@@ -34,14 +35,15 @@ func TestAKilledGateLosesNothingAndResumes(t *testing.T) {
 		gate := w.start("gate", "--jobs", "1")
 		<-held
 		w.env = append(w.env, "VERNIER_SERVER=") // only the locks are asked
-		w.run(exitHolds, "now").says(fmt.Sprintf("running: gate (process %d): 4 of 10 done", gate.cmd.Process.Pid))
+		w.run(exit.Holds, "now").says(fmt.Sprintf("running: gate (process %d): 4 of 10 done", gate.cmd.Process.Pid))
 		w.must(gate.cmd.Process.Signal(signal))
 		if gate.cmd.Wait() == nil || strings.Contains(gate.stdout.String(), "GATE HOLDS") {
 			t.Errorf("after %v the gate held: %s", signal, &gate.stdout)
 		}
-		w.run(exitHolds, "now", "--json").says(`"state":"idle"`)
-		w.run(exitUnproven, "status").says("4 pass", "6 not run")
-		if w.run(exitHolds, "gate", "--server", service.URL); arrived.Load() != 5+6 {
+		w.run(exit.Holds, "now", "--json").says(`"state":"idle"`)
+		w.run(exit.Unproven, "status").says("4 pass", "6 not run")
+		w.run(exit.Holds, "gate", "--server", service.URL)
+		if arrived.Load() != 5+6 {
 			t.Errorf("the second gate ran %d checks, want 6", arrived.Load()-5)
 		}
 	}
@@ -64,9 +66,9 @@ func TestTwoGatesAtOnce(t *testing.T) {
 	const tally = "GATE FAILS: 30 subjects = 29 approved + 1 failing + 0 unproven; " +
 		"60 cells = 59 pass + 1 fail + 0 no verdict + 0 not applicable + 0 stale + 0 not run + 0 waived"
 	for _, gate := range []*invocation{w.start("gate", "--jobs", "2"), w.start("gate", "--jobs", "2")} {
-		gate.exits(exitFailed).endsWith(tally)
+		gate.exits(exit.Failed).endsWith(tally)
 	}
-	w.run(exitFailed, "gate").says("Ran 0 of").endsWith(tally)
+	w.run(exit.Failed, "gate").says("Ran 0 of").endsWith(tally)
 }
 
 func TestShardsFromOtherMachines(t *testing.T) {
@@ -74,65 +76,69 @@ func TestShardsFromOtherMachines(t *testing.T) {
 	var reports []string
 	for _, shard := range []string{"1/2", "2/2"} {
 		other, _ := cued(t, fivePages)
-		other.run(exitHolds, "gate", "--shard", shard, "--server", service.URL).says("partial run of 5 cells")
-		other.run(exitHolds, "snapshot", "--out", "shard.json")
+		other.run(exit.Holds, "gate", "--shard", shard, "--server", service.URL).says("partial run of 5 cells")
+		other.run(exit.Holds, "snapshot", "--out", "shard.json")
 		reports = append(reports, other.path("shard.json"))
 	}
-	w.run(exitHolds, "snapshot", reports[0])
-	w.run(exitUnproven, "status").says("5 pass", "5 not run")
-	w.run(exitHolds, "snapshot", "--merge", reports[1])
-	w.run(exitHolds, "status")
-	w.run(exitUsage, "gate", "--shard", "0/2").says("from 1 to N")
+	w.run(exit.Holds, "snapshot", reports[0])
+	w.run(exit.Unproven, "status").says("5 pass", "5 not run")
+	w.run(exit.Holds, "snapshot", "--merge", reports[1])
+	w.run(exit.Holds, "status")
+	w.run(exit.Usage, "gate", "--shard", "0/2").says("from 1 to N")
 }
 
 func TestDecisionsAsPeopleTypeThem(t *testing.T) {
 	w, _ := cued(t, map[string]string{"a.html": "one.size=11", "b.html": "size=11"})
-	w.run(exitFailed, "gate")
+	w.run(exit.Failed, "gate")
 	terms := []string{"--owner", "Ada", "--reason", "Soon.", "--until", "2999-01-01"}
 	for _, rule := range [][]string{{"--rule", "one/size"}, {"one/size"}, {"one", "size"}, {"--rule", "size"}, {"--check", "one", "--rule", "size"}} {
-		w.run(exitHolds, append(append([]string{"waive", "a.html"}, rule...), terms...)...)
-		w.stands(exitFailed, "a approved one:waived two:pass; b failing one:fail two:fail")
-		w.run(exitHolds, append([]string{"waive", "a", "--remove"}, rule...)...)
+		w.run(exit.Holds, append(append([]string{"waive", "a.html"}, rule...), terms...)...)
+		w.stands(exit.Failed, "a approved one:waived two:pass; b failing one:fail two:fail")
+		w.run(exit.Holds, append([]string{"waive", "a", "--remove"}, rule...)...)
 	}
-	w.run(exitUsage, append([]string{"waive", "b", "--rule", "size"}, terms...)...).says("write one/size or two/size")
-	w.run(exitUsage, append([]string{"waive", "a", "--check", "one"}, terms...)...).says("--rule CHECK/RULE")
-	w.run(exitUsage, "waive", "a", "--rule", "size", "--owner", "Ada", "--reason", "Soon.").says("--until")
-	w.run(exitUsage, "waive", "a", "--rule", "size", "--owner", "Ada", "--reason", "Soon.", "--expires", "soon").says("YYYY-MM-DD")
+	w.run(exit.Usage, append([]string{"waive", "b", "--rule", "size"}, terms...)...).says("write one/size or two/size")
+	w.run(exit.Usage, append([]string{"waive", "a", "--check", "one"}, terms...)...).says("--rule CHECK/RULE")
+	w.run(exit.Usage, "waive", "a", "--rule", "size", "--owner", "Ada", "--reason", "Soon.").says("--until")
+	w.run(exit.Usage, "waive", "a", "--rule", "size", "--owner", "Ada", "--reason", "Soon.", "--expires", "soon").says("YYYY-MM-DD")
 
-	w.run(exitHolds, "debt", "--reason", "From before the gate.").says("Recorded 3 ceilings")
-	w.run(exitHolds, "gate")
-	w.run(exitUsage, "review", "a", "--reason", "Fine.").says("--accept")
-	w.run(exitHolds, "review", "a", "--kind", "text", "--verdict", "object", "--model", "critic-1", "--reason", "A typo.")
-	w.run(exitFailed, "status").says("the model critic-1 objected: A typo.")
+	w.run(exit.Holds, "debt", "--reason", "From before the gate.").says("Recorded 3 ceilings")
+	w.run(exit.Holds, "gate")
+	w.run(exit.Usage, "review", "a", "--reason", "Fine.").says("--accept")
+	w.run(exit.Holds, "review", "a", "--kind", "text", "--verdict", "object", "--model", "critic-1", "--reason", "A typo.")
+	w.run(exit.Failed, "status").says("the model critic-1 objected: A typo.")
 
 	w.must(os.Remove(w.path("a.html")))
-	w.run(exitFailed, "gate").says("for a: the subject is gone")
-	w.run(exitHolds, "accept", "--reason", "Retired.")
-	w.run(exitHolds, "gate")
+	w.run(exit.Failed, "gate").says("for a: the subject is gone")
+	w.run(exit.Holds, "accept", "--reason", "Retired.")
+	w.run(exit.Holds, "gate")
 	w.save("vernier.lock.json", "<<<<<<< HEAD\n")
-	w.run(exitUsage, "snapshot").says("vernier.lock.json:1: a merge")
+	w.run(exit.Usage, "snapshot").says("vernier.lock.json:1: a merge")
 }
 
 func TestChecklist(t *testing.T) {
-	const proven, unproven, conflict = "\ufeff- [x] A page. Proof: `test -f a.html`\r\n", "- [x] Approved. Proof: `vernier status`\n- [ ] Liked.\n", "- [x] Two. Proof: `ls b.html`\n"
+	const (
+		proven   = "\ufeff- [x] A page. Proof: `test -f a.html`\r\n"
+		unproven = "- [x] Approved. Proof: `vernier status`\n- [ ] Liked.\n"
+		conflict = "- [x] Two. Proof: `ls b.html`\n"
+	)
 	w, _ := cued(t, map[string]string{"a.html": "", "1.md": proven, "3.md": proven + unproven, "4.md": proven + unproven + conflict, "0.md": "# Nothing"})
 	w.env = append(w.env, "PATH=/usr/bin:/bin")
-	w.run(exitHolds, "checklist", "1.md")
-	w.run(exitUnproven, "checklist", "3.md").says("GATE FAILS")
-	w.run(exitFailed, "checklist", "4.md").says("CONFLICT  4.md:4  Two.").endsWith("4 items = 1 proven + 1 conflict + 0 open + 2 not evaluated")
-	w.run(exitUsage, "checklist", "0.md").says("has no items")
+	w.run(exit.Holds, "checklist", "1.md")
+	w.run(exit.Unproven, "checklist", "3.md").says("GATE FAILS")
+	w.run(exit.Failed, "checklist", "4.md").says("CONFLICT  4.md:4  Two.").endsWith("4 items = 1 proven + 1 conflict + 0 open + 2 not evaluated")
+	w.run(exit.Usage, "checklist", "0.md").says("has no items")
 }
 
 func TestNowAsksTheServiceToo(t *testing.T) {
 	w := served(t, map[string]string{"hangs.html": "<script>for (;;);</script>"})
-	w.run(exitHolds, "now").says("idle: the service has no jobs")
+	w.run(exit.Holds, "now").says("idle: the service has no jobs")
 	job := w.start("render", "hangs.html", "--timeout-ms", "60000")
-	for polls := 0; !strings.Contains(w.run(exitHolds, "now").stdout.String(), "on the service: /v1/render"); polls++ {
+	for polls := 0; !strings.Contains(w.run(exit.Holds, "now").stdout.String(), "on the service: /v1/render"); polls++ {
 		if polls == 2000 {
 			t.Fatalf("the job never showed: %s", &job.stderr)
 		}
 	}
 	w.must(job.cmd.Process.Kill())
 	_ = job.cmd.Wait()
-	newWorkspace(t, "", nil).run(exitUnproven, "now").says("could not tell")
+	newWorkspace(t, "", nil).run(exit.Unproven, "now").says("could not tell")
 }

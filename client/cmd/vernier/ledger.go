@@ -3,12 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
 	"os/user"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/vernier/vernier/client/internal/describe"
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/ledger"
 )
 
@@ -24,10 +25,10 @@ func onLedger(work func(ctx context.Context, l *ledger.Ledger, args []string) er
 	}
 }
 
-func argumentsExactly(count int, what string) cobra.PositionalArgs {
+func argumentsExactly(wanted int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != count {
-			return usagef("%s needs %s; put quotes round text with spaces", cmd.Name(), what)
+		if len(args) != wanted {
+			return exit.Usagef("%s needs %s; put quotes round text with spaces", cmd.Name(), what)
 		}
 		return nil
 	}
@@ -72,15 +73,6 @@ func projectInputs(status *ledger.Status) []string {
 	return inputs
 }
 
-// fromHere shortens a path for the screen.
-func fromHere(path string) string {
-	here, _ := os.Getwd()
-	if relative, err := filepath.Rel(here, path); err == nil {
-		return relative
-	}
-	return path
-}
-
 func initCommand(a *app) *cobra.Command {
 	var checks []string
 	cmd := &cobra.Command{
@@ -90,11 +82,11 @@ func initCommand(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if len(checks) == 0 {
-				return usagef("--checks: name at least one; vernier checks lists them")
+				return exit.Usagef("--checks: name at least one; vernier checks lists them")
 			}
 			project, err := ledger.Init(".", checks)
 			if err == nil {
-				a.stdout.Linef("Wrote %s: %s, each with %s. Next: vernier gate", ledger.ProjectFile, count(len(project.Subjects), "subject"), join(", ", checks...))
+				a.Stdout.Linef("Wrote %s: %s, each with %s. Next: vernier gate", ledger.ProjectFile, ledger.Count(len(project.Subjects), "subject"), describe.Join(", ", checks...))
 			}
 			return err
 		},

@@ -19,6 +19,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/vernier/vernier/client/internal/describe"
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/server/servertest"
 )
 
@@ -77,7 +79,7 @@ func (w workspace) git(args ...string) string {
 }
 
 // stands holds status --json, read by the names that the manual gives, to a sketch of its rows.
-func (w workspace) stands(code exitCode, want string) *invocation {
+func (w workspace) stands(code exit.Code, want string) *invocation {
 	w.Helper()
 	var status struct {
 		Subjects      int
@@ -97,7 +99,7 @@ func (w workspace) stands(code exitCode, want string) *invocation {
 			status.Cells[cell.State]--
 		}
 		slices.Sort(cells)
-		rows = append(rows, join(" ", row.ID, row.Stage, join(" ", cells...)))
+		rows = append(rows, describe.Join(" ", row.ID, row.Stage, describe.Join(" ", cells...)))
 		status.Stages[row.Stage]--
 	}
 	if got := strings.Join(rows, "; "); got != want {
@@ -115,7 +117,7 @@ func TestTheWholeStory(t *testing.T) {
 	const styled = `<link rel="stylesheet" href="../shared.css">`
 	service := newRelay(t)
 	w := newWorkspace(t, service.URL, map[string]string{"models/a.html": styled + square(0), "models/b.html": square(0), "shared.css": "", "README.md": ""})
-	gate := func(code exitCode, jobs int32, flags ...string) *invocation {
+	gate := func(code exit.Code, jobs int32, flags ...string) *invocation {
 		t.Helper()
 		run := w.run(code, append([]string{"gate"}, flags...)...)
 		if ran := service.checks.Swap(0); ran != jobs {
@@ -130,44 +132,45 @@ func TestTheWholeStory(t *testing.T) {
 	}
 	const b = "; models/b approved contract:pass smoke:pass"
 
-	w.run(exitUsage, "gate").says("vernier init")
-	w.run(exitHolds, "init", "--checks", "contract,smoke").says("2 subjects")
+	w.run(exit.Usage, "gate").says("vernier init")
+	w.run(exit.Holds, "init", "--checks", "contract,smoke").says("2 subjects")
 	w.save("vernier.yaml", strings.Replace(w.read("vernier.yaml"), "smoke: {}", quickSmoke, 1))
-	w.stands(exitUnproven, "models/a unproven contract:not_run smoke:not_run; models/b unproven contract:not_run smoke:not_run")
+	w.stands(exit.Unproven, "models/a unproven contract:not_run smoke:not_run; models/b unproven contract:not_run smoke:not_run")
 
-	if partial := gate(exitHolds, 2, "models/a").says("partial"); strings.Contains(partial.stdout.String(), "GATE HOLDS") {
+	if partial := gate(exit.Holds, 2, "models/a").says("partial"); strings.Contains(partial.stdout.String(), "GATE HOLDS") {
 		t.Errorf("a partial run said %s", &partial.stdout)
 	}
-	gate(exitHolds, 2).endsWith("GATE HOLDS: 2 subjects = 2 approved + 0 failing + 0 unproven; " +
+	gate(exit.Holds, 2).endsWith("GATE HOLDS: 2 subjects = 2 approved + 0 failing + 0 unproven; " +
 		"4 cells = 4 pass + 0 fail + 0 no verdict + 0 not applicable + 0 stale + 0 not run + 0 waived")
-	w.run(exitHolds, "snapshot")
+	w.run(exit.Holds, "snapshot")
 	w.git("init")
 	commit()
 
 	// An unrelated edit expires nothing, also in a fresh clone without a service.
 	w.save("README.md", "Edited.")
 	commit()
-	gate(exitHolds, 0)
+	gate(exit.Holds, 0)
 	clone := newWorkspace(t, "", nil)
 	clone.git("-c", "core.autocrlf=false", "clone", w.dir, ".")
 	if _, err := os.Stat(clone.path(".vernier")); err == nil {
 		t.Error(".vernier was committed")
 	}
-	clone.stands(exitHolds, "models/a approved contract:pass smoke:pass"+b)
-	clone.run(exitHolds, "snapshot", "--verify")
+	clone.stands(exit.Holds, "models/a approved contract:pass smoke:pass"+b)
+	clone.run(exit.Holds, "snapshot", "--verify")
 
 	// A shared stylesheet expires only its users, and the old snapshot is caught.
 	w.save("shared.css", "div { translate: 0 8vmin !important }")
 	hash := commit()
-	w.stands(exitUnproven, "models/a unproven contract:stale smoke:stale"+b).says("shared.css changed in " + hash)
-	w.run(exitUnproven, "status", "models/a").says("STALE  models/a  contract,smoke")
-	gate(exitFailed, 2, "--junit", "junit.xml", "--markdown", "summary.md").says("FAIL  models/a  contract/center-y  8 vmin", "evidence: .vernier/", "GATE FAILS")
+	w.stands(exit.Unproven, "models/a unproven contract:stale smoke:stale"+b).says("shared.css changed in " + hash)
+	w.run(exit.Unproven, "status", "models/a").says("STALE  models/a  contract,smoke")
+	gate(exit.Failed, 2, "--junit", "junit.xml", "--markdown", "summary.md").
+		says("FAIL  models/a  contract/center-y  8 vmin", "evidence: .vernier/", "GATE FAILS")
 	if !strings.Contains(w.read("junit.xml"), `tests="4" failures="1"`) || !strings.Contains(w.read("summary.md"), "center-y") {
 		t.Errorf("the reports are\n%s\n%s", w.read("junit.xml"), w.read("summary.md"))
 	}
-	w.run(exitFailed, "snapshot", "--verify").says("models/a contract: shared.css changed")
-	w.run(exitUsage, "status", "--junit", "shared.css").says("is one of the inputs")
-	w.run(exitHolds, "board", "--out", "board.html")
+	w.run(exit.Failed, "snapshot", "--verify").says("models/a contract: shared.css changed")
+	w.run(exit.Usage, "status", "--junit", "shared.css").says("is one of the inputs")
+	w.run(exit.Holds, "board", "--out", "board.html")
 	if board := w.read("board.html"); !strings.Contains(board, "data:image/webp") || !strings.Contains(board, "data:image/png") {
 		t.Error("the board lacks its thumbnails or its evidence")
 	}
@@ -175,27 +178,27 @@ func TestTheWholeStory(t *testing.T) {
 	// Limits cannot be loosened on the quiet.
 	project := w.read("vernier.yaml")
 	w.save("vernier.yaml", strings.Replace(project, "contract: {}", "contract: {limits: {center-y: {max: 9}}}", 1))
-	w.run(exitFailed, "status").says("the max of center-y went from 4 to 9", "vernier accept --reason")
-	w.run(exitFailed, "snapshot")
+	w.run(exit.Failed, "status").says("the max of center-y went from 4 to 9", "vernier accept --reason")
+	w.run(exit.Failed, "snapshot")
 	w.save("vernier.yaml", project)
 	w.save("shared.css", "")
 
 	// A raised rule version expires one column.
 	service.newer.Store(true)
-	gate(exitHolds, 0, "--check", "contract")
-	w.stands(exitUnproven, "models/a unproven contract:pass smoke:stale; models/b unproven contract:pass smoke:stale").says("rule version changed from", "to 99")
-	gate(exitHolds, 2)
+	gate(exit.Holds, 0, "--check", "contract")
+	w.stands(exit.Unproven, "models/a unproven contract:pass smoke:stale; models/b unproven contract:pass smoke:stale").says("rule version changed from", "to 99")
+	gate(exit.Holds, 2)
 	if drawn := service.renders.Load(); drawn != 4 {
 		t.Errorf("%d thumbnails were drawn, want one for each subject and one for each edit of the stylesheet", drawn)
 	}
 
 	// A dead service is never a pass, even with nothing to run.
 	service.Close()
-	gate(exitCouldNotRun, 0).says("GATE FAILS", "no service answers")
+	gate(exit.CouldNotRun, 0).says("GATE FAILS", "no service answers")
 	w.save("models/a.html", square(1))
-	gate(exitCouldNotRun, 0).says("GATE FAILS")
-	w.stands(exitUnproven, "models/a unproven contract:stale smoke:stale"+b)
-	w.run(exitUnproven, "now").says("could not tell")
+	gate(exit.CouldNotRun, 0).says("GATE FAILS")
+	w.stands(exit.Unproven, "models/a unproven contract:stale smoke:stale"+b)
+	w.run(exit.Unproven, "now").says("could not tell")
 }
 
 func TestSecretsAreNeverStored(t *testing.T) {
@@ -213,15 +216,16 @@ func TestSecretsAreNeverStored(t *testing.T) {
   step: {check: smoke, source: {headers: {Key: "${KEY}"}}, steps: [{eval: "throw Error('${QUERY}')"}]}
   refused: {check: smoke, skip: ["${QUERY}"]}
 subjects: [{id: shop, url: "` + site.URL + `/?q=${QUERY}"}]`})
-	w.run(exitUsage, "gate").says("is not set")
+	w.run(exit.Usage, "gate").says("is not set")
 	w.env = append(w.env, "KEY="+header, "QUERY="+query)
-	run := w.run(exitFailed, "gate", "--junit", "junit.xml", "--markdown", "summary.md").says("smoke/console-errors", "${KEY}", "smoke/failed-requests", "caption shows a secret")
+	run := w.run(exit.Failed, "gate", "--junit", "junit.xml", "--markdown", "summary.md").
+		says("smoke/console-errors", "${KEY}", "smoke/failed-requests", "caption shows a secret")
 	w.save("printed", run.stdout.String()+run.stderr.String())
-	w.run(exitHolds, "snapshot")
+	w.run(exit.Holds, "snapshot")
 	if lock := w.read("vernier.lock.json"); !strings.Contains(lock, "Error: ${QUERY}") {
 		t.Errorf("the failed step is not in the lock file: %s", lock)
 	}
-	w.run(exitHolds, "board", "--out", "board.html")
+	w.run(exit.Holds, "board", "--out", "board.html")
 	w.must(fs.WalkDir(os.DirFS(w.dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			if leak := regexp.MustCompile(`.{0,60}s3cret`).FindString(w.read(name)); leak != "" {
@@ -237,9 +241,9 @@ func TestAPersonRulesOnWhatMotionFinds(t *testing.T) {
 		"jump.html":    `<style>div { animation: jump 1s steps(2) infinite } @keyframes jump { to { translate: 80vmin 0 } }</style>` + square(0),
 		"vernier.yaml": "checks: {motion: {view: {width: 120, height: 80}}}\nsubjects: [{glob: '*.html'}]",
 	})
-	w.run(exitUnproven, "gate").says("needs_review", "vernier review jump --rule motion --accept")
-	w.run(exitHolds, "review", "jump", "--rule", "motion", "--accept", "--reason", "The jump is meant.")
-	w.run(exitHolds, "gate").says("Ran 0 of")
+	w.run(exit.Unproven, "gate").says("needs_review", "vernier review jump --rule motion --accept")
+	w.run(exit.Holds, "review", "jump", "--rule", "motion", "--accept", "--reason", "The jump is meant.")
+	w.run(exit.Holds, "gate").says("Ran 0 of")
 }
 
 func TestTheBoardListensOnLoopbackUntilInterrupted(t *testing.T) {

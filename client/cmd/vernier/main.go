@@ -1,4 +1,5 @@
 // Vernier checks, renders and measures pages and films through a Vernier service.
+// The command is meant for users; its package has nothing to import.
 package main
 
 import (
@@ -50,7 +51,7 @@ Exit: 0 holds, 1 something failed, 2 bad usage, 3 nothing failed but something i
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.server, "server", "", "the service's `URL` (default $VERNIER_SERVER)")
 	flags.StringVar(&a.token, "token", "", "the service's bearer `token` (default $VERNIER_TOKEN)")
-	flags.BoolVar(&a.json, "json", false, "print results as JSON Lines")
+	flags.BoolVar(&a.JSON, "json", false, "print results as JSON Lines")
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/server"
 	"github.com/vernier/vernier/server/servertest"
 )
@@ -97,12 +98,12 @@ func (w workspace) start(args ...string) *invocation {
 	return i
 }
 
-func (w workspace) run(want exitCode, args ...string) *invocation {
+func (w workspace) run(want exit.Code, args ...string) *invocation {
 	w.Helper()
 	return w.start(args...).exits(want)
 }
 
-func (i *invocation) exits(want exitCode) *invocation {
+func (i *invocation) exits(want exit.Code) *invocation {
 	i.Helper()
 	if err := i.cmd.Wait(); i.cmd.ProcessState.ExitCode() != int(want) {
 		i.Fatalf("%q ended with %v, want %v\n%s%s", i.cmd.Args[1:], err, want, &i.stdout, &i.stderr)

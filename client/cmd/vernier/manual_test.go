@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/all"
 )
@@ -79,7 +80,7 @@ func (h helpReader) of(command []string) string {
 	key := strings.Join(command, " ")
 	if _, asked := h.texts[key]; !asked {
 		h.program = filepath.Join(programs, command[0])
-		run := h.run(exitHolds, append(slices.Clone(command[1:]), "--help")...)
+		run := h.run(exit.Holds, append(slices.Clone(command[1:]), "--help")...)
 		h.texts[key] = run.stdout.String() + run.stderr.String()
 	}
 	return h.texts[key]

@@ -9,6 +9,8 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
+	"github.com/vernier/vernier/client/internal/flagset"
 )
 
 func framesCommand(a *app) *cobra.Command {
@@ -21,21 +23,22 @@ func framesCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	out := flags.StringP("out", "o", "", "the `file` to write, or - for stdout (default: the source's name with .zip or .sheet.png)")
-	scene := newSceneFlags(cmd)
-	field(scene.requestFlags, flags.String, "format", "the `format`: zip or sheet (default: sheet if --out is a .png, else zip)")
-	field(scene.requestFlags, flags.Float64Slice, "times_ms", "the moments, as `MS,...`")
-	field(scene.requestFlags, flags.Float64, "at_ms", "the first moment, in `ms`")
-	field(scene.requestFlags, flags.Float64, "duration_ms", "how long to go on, in `ms` (default: one loop, or the rest of a video)")
-	field(scene.requestFlags, flags.Float64, "fps", "`frames` a second (default: 30, or a video's own; 12 in all for a sheet)")
-	field(scene.requestFlags, flags.Int, "columns", "the `number` of a sheet's columns")
+	scene := flagset.NewScene(cmd)
+	flagset.Field(scene.Request, flags.String, "format", "the `format`: zip or sheet (default: sheet if --out is a .png, else zip)")
+	flagset.Field(scene.Request, flags.Float64Slice, "times_ms", "the moments, as `MS,...`")
+	flagset.Field(scene.Request, flags.Float64, "at_ms", "the first moment, in `ms`")
+	flagset.Field(scene.Request, flags.Float64, "duration_ms", "how long to go on, in `ms` (default: one loop, or the rest of a video)")
+	flagset.Field(scene.Request, flags.Float64, "fps", "`frames` a second (default: 30, or a video's own; 12 in all for a sheet)")
+	flagset.Field(scene.Request, flags.Int, "columns", "the `number` of a sheet's columns")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		from, wanted, err := oneSource[api.FramesRequest](a, scene, "frames", args)
 		if err != nil {
 			return err
 		}
 		if wanted.Format == "" && filepath.Ext(*out) != "" {
-			if wanted.Format = map[string]string{"png": "sheet", "zip": "zip"}[formatOf(*out)]; wanted.Format == "" {
-				return usagef("--out: name a .zip for the frames or a .png for a sheet, or give --format")
+			wanted.Format = map[string]string{"png": "sheet", "zip": "zip"}[formatOf(*out)]
+			if wanted.Format == "" {
+				return exit.Usagef("--out: name a .zip for the frames or a .png for a sheet, or give --format")
 			}
 		}
 		name := stem(from) + ".zip"
@@ -50,13 +53,6 @@ func framesCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// newFileFlags are the flags of a command that reads a media file as it is, and shows no scene.
-func newFileFlags(cmd *cobra.Command) *sceneFlags {
-	s := &sceneFlags{requestFlags: newRequestFlags(cmd)}
-	field(s.requestFlags, s.set.Int, "timeout_ms", "the deadline for each job in `ms`, not counting the queue")
-	return s
-}
-
 func retagCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "retag FILM",
@@ -68,11 +64,11 @@ func retagCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	out := flags.StringP("out", "o", "", "the `file` to write, or - for stdout (default: the film's name with .retagged before its extension)")
-	scene := newFileFlags(cmd)
-	field(scene.requestFlags, flags.String, "color.color_space", "the `matrix`, such as bt709 or smpte170m")
-	field(scene.requestFlags, flags.String, "color.color_primaries", "the `primaries`, such as bt709")
-	field(scene.requestFlags, flags.String, "color.color_transfer", "the transfer `function`, such as bt709")
-	field(scene.requestFlags, flags.String, "color.color_range", "the `range`: tv (limited) or pc (full)")
+	scene := flagset.NewFile(cmd)
+	flagset.Field(scene.Request, flags.String, "color.color_space", "the `matrix`, such as bt709 or smpte170m")
+	flagset.Field(scene.Request, flags.String, "color.color_primaries", "the `primaries`, such as bt709")
+	flagset.Field(scene.Request, flags.String, "color.color_transfer", "the transfer `function`, such as bt709")
+	flagset.Field(scene.Request, flags.String, "color.color_range", "the `range`: tv (limited) or pc (full)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		from, wanted, err := oneSource[api.RetagRequest](a, scene, "retag", args)
 		if err != nil {

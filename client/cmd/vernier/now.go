@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/describe"
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/internal/terminal"
 	"github.com/vernier/vernier/client/ledger"
 )
@@ -65,7 +67,7 @@ func (p *presence) askService(ctx context.Context, a *app) {
 		jobs, err = service.Jobs(ctx)
 	}
 	if err != nil {
-		p.Unknown = append(p.Unknown, explain(err))
+		p.Unknown = append(p.Unknown, exit.Explain(err))
 		return
 	}
 	p.Jobs, p.silent = append(p.Jobs, jobs...), append(p.silent, "the service has no jobs")
@@ -75,7 +77,7 @@ func (p *presence) report(a *app) error {
 	var lines []string
 	for _, work := range p.Commands {
 		left := terminal.Remaining(time.Duration(work.RemainingMS) * time.Millisecond)
-		lines = append(lines, join(", ", fmt.Sprintf("%s (process %d): %d of %d done", work.Command, work.PID, work.Done, work.Total), left))
+		lines = append(lines, describe.Join(", ", fmt.Sprintf("%s (process %d): %d of %d done", work.Command, work.PID, work.Done, work.Total), left))
 	}
 	for _, job := range p.Jobs {
 		lines = append(lines, fmt.Sprintf("%s on the service: %s, for %.1f s", job.State, job.Route, float64(job.ElapsedMS)/1000))
@@ -86,16 +88,16 @@ func (p *presence) report(a *app) error {
 	case len(lines) > 0:
 		p.State, answer, lines = "running", "running: "+lines[0], lines[1:]
 	case len(p.Unknown) > 0:
-		p.State, answer, err = "unknown", "could not tell: "+strings.Join(p.Unknown, "; "), exitUnproven
+		p.State, answer, err = "unknown", "could not tell: "+strings.Join(p.Unknown, "; "), exit.Unproven
 	default:
 		p.State, answer = "idle", "idle: "+strings.Join(p.silent, ", and ")
 	}
-	if a.json {
-		a.stdout.JSON(p)
+	if a.JSON {
+		a.Stdout.JSON(p)
 		return err
 	}
 	for _, line := range append([]string{answer}, lines...) {
-		a.stdout.Linef("%s", line)
+		a.Stdout.Linef("%s", line)
 	}
 	return err
 }

@@ -12,11 +12,12 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
+	"github.com/vernier/vernier/client/internal/flagset"
 	"github.com/vernier/vernier/client/internal/output"
+	"github.com/vernier/vernier/client/internal/request"
 	"github.com/vernier/vernier/client/internal/source"
 )
-
-const toStdout = "-"
 
 func renderCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -28,17 +29,17 @@ func renderCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	out := flags.StringP("out", "o", "", "the `file` to write, or - for stdout (default: the source's name with the format's extension)")
-	scene := newSceneFlags(cmd)
-	field(scene.requestFlags, flags.String, "format", "the file's `format`, such as png or mp4 (default: by --out, else png)")
-	field(scene.requestFlags, flags.Float64, "at_ms", "the moment of a still, or the start of a film, in `ms`")
-	field(scene.requestFlags, flags.Float64, "duration_ms", "a film's length in `ms` (default: one loop)")
-	field(scene.requestFlags, flags.Float64, "fps", "a film's `frames` a second (default 30)")
-	field(scene.requestFlags, flags.Int, "quality", "a `number` from 1 to 100, for lossy formats")
+	scene := flagset.NewScene(cmd)
+	flagset.Field(scene.Request, flags.String, "format", "the file's `format`, such as png or mp4 (default: by --out, else png)")
+	flagset.Field(scene.Request, flags.Float64, "at_ms", "the moment of a still, or the start of a film, in `ms`")
+	flagset.Field(scene.Request, flags.Float64, "duration_ms", "a film's length in `ms` (default: one loop)")
+	flagset.Field(scene.Request, flags.Float64, "fps", "a film's `frames` a second (default 30)")
+	flagset.Field(scene.Request, flags.Int, "quality", "a `number` from 1 to 100, for lossy formats")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return render(cmd.Context(), a, scene, args, *out) }
 	return cmd
 }
 
-func render(ctx context.Context, a *app, scene *sceneFlags, arguments []string, out string) error {
+func render(ctx context.Context, a *app, scene *flagset.Scene, arguments []string, out string) error {
 	from, wanted, err := oneSource[api.RenderRequest](a, scene, "render", arguments)
 	if err != nil {
 		return err
@@ -51,23 +52,23 @@ func render(ctx context.Context, a *app, scene *sceneFlags, arguments []string, 
 }
 
 // oneSource gives the source and the request of a command that makes one file.
-func oneSource[R any](a *app, scene *sceneFlags, command string, arguments []string) (from source.Source, wanted R, err error) {
-	options, sources, err := scene.resolve(a, arguments)
+func oneSource[R any](a *app, scene *flagset.Scene, command string, arguments []string) (from source.Source, wanted R, err error) {
+	options, sources, err := scene.Resolve(arguments, a.Stderr)
 	if err != nil {
 		return from, wanted, err
 	}
 	if len(sources) > 1 {
-		return from, wanted, usagef("%s makes one file, and was given %d sources", command, len(sources))
+		return from, wanted, exit.Usagef("%s makes one file, and was given %d sources", command, len(sources))
 	}
-	wanted, err = typed[R](options.of(sources[0]))
+	wanted, err = request.Typed[R](options.For(sources[0]))
 	return sources[0], wanted, err
 }
 
 // fetch saves at out the file that ask has the service make, and shows how far that has come.
-func (a *app) fetch(ctx context.Context, label string, scene *sceneFlags, from source.Source, out string,
+func (a *app) fetch(ctx context.Context, label string, scene *flagset.Scene, from source.Source, out string,
 	ask func(context.Context, *client.Client) (*client.Stream, error),
 ) error {
-	if err := a.checkOut(out, scene.inputs(from, nil)); err != nil {
+	if err := a.checkOut(out, scene.Inputs(from, nil)); err != nil {
 		return err
 	}
 	service, err := a.connect(ctx)
@@ -79,12 +80,12 @@ func (a *app) fetch(ctx context.Context, label string, scene *sceneFlags, from s
 		if stream, err = ask(ctx, service); err != nil {
 			return err
 		}
-		return saveStream(stream, out, scene.inputs(from, stream.Uploaded))
+		return saveStream(stream, out, scene.Inputs(from, stream.Uploaded))
 	})
 	if err != nil {
 		return err
 	}
-	a.reportSaved(from, stream, out)
+	a.PrintSaved(from.Label, stream, out)
 	return nil
 }
 
@@ -105,42 +106,23 @@ func stem(s source.Source) string {
 
 // checkOut refuses, before any work is done, a place where a file cannot go.
 func (a *app) checkOut(out string, inputs []string) error {
-	if out == toStdout {
-		if a.json || a.stdout.IsTerminal() {
-			return usagef("--out - needs stdout to itself: redirect it, and leave out --json")
+	if out == output.Stdout {
+		if a.JSON || a.Stdout.IsTerminal() {
+			return exit.Usagef("--out - needs stdout to itself: redirect it, and leave out --json")
 		}
 		return nil
 	}
 	if err := output.Check(out, inputs); err != nil {
-		return usageError{err}
+		return exit.AsUsage(err)
 	}
 	return nil
 }
 
 func saveStream(stream *client.Stream, out string, inputs []string) error {
 	defer func() { _ = stream.Close() }()
-	if out == toStdout {
+	if out == output.Stdout {
 		_, err := io.Copy(os.Stdout, stream)
 		return err
 	}
 	return output.Write(out, stream, inputs)
-}
-
-func (a *app) reportSaved(from source.Source, stream *client.Stream, out string) {
-	if a.json {
-		a.stdout.JSON(struct {
-			Source    string   `json:"source"`
-			File      string   `json:"file"`
-			MediaType string   `json:"media_type"`
-			Notes     []string `json:"notes,omitempty"`
-			Missing   []string `json:"missing,omitempty"`
-		}{from.Label, out, stream.MediaType, stream.Notes, stream.Missing})
-		return
-	}
-	for _, remark := range remarks(stream.Notes, stream.Missing) {
-		a.stderr.Linef("%s", remark)
-	}
-	if out != toStdout {
-		a.stdout.Linef("%s", out)
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
 )
 
 // These tests run against the real service.
@@ -22,7 +23,7 @@ func TestCheck(t *testing.T) {
 		"options.json": "\ufeff" + `{"stages": [{"name": "card", "view": {"width": 360, "height": 300}},
 			{"name": "tall", "view": {"width": 200, "height": 400}}], "max_controls": 0}`,
 	})
-	w.run(exitFailed, "check", "contract", "scenes", "--out", "proof").
+	w.run(exit.Failed, "check", "contract", "scenes", "--out", "proof").
 		says("pass  scenes/a good.html  contract\nFAIL  scenes/low.html  contract/center-y  8 vmin, limit ≤ 4, in state rest at 0 ms", "notes.md").
 		endsWith("2 checks: 1 passed, 1 failed, 0 without verdict, 0 not applicable, 0 not run")
 	if _, err := png.Decode(strings.NewReader(w.read("proof/scenes-low-html/contract/center-y.png"))); err != nil {
@@ -31,7 +32,7 @@ func TestCheck(t *testing.T) {
 
 	// Each option and each rule goes to the check that has it.
 	var got []string
-	for _, line := range w.run(exitHolds, "check", "stages,contract", "scenes/low.html", "--json", "--request", "@options.json",
+	for _, line := range w.run(exit.Holds, "check", "stages,contract", "scenes/low.html", "--json", "--request", "@options.json",
 		"--limit", "contract/center-y=..9", "--skip", "rest-center").lines() {
 		var result struct {
 			Source string
@@ -44,9 +45,9 @@ func TestCheck(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 
-	w.run(exitUnproven, "check", "contract", "scenes/low.html", "--step", "click=#nothing").says("NO VERDICT", "step_failed", "#nothing")
-	w.run(exitHolds, "check", "--help").says("--limit", "\ncontract ", "\nstages ")
-	w.run(exitHolds, "checks", "contract").says("40 to 70 vmin")
+	w.run(exit.Unproven, "check", "contract", "scenes/low.html", "--step", "click=#nothing").says("NO VERDICT", "step_failed", "#nothing")
+	w.run(exit.Holds, "check", "--help").says("--limit", "\ncontract ", "\nstages ")
+	w.run(exit.Holds, "checks", "contract").says("40 to 70 vmin")
 
 	for said, args := range map[string][]string{
 		"the service has contract": {"check", "contrct", "scenes"},
@@ -55,7 +56,7 @@ func TestCheck(t *testing.T) {
 		`the option "clas"`:        {"check", "contract,stages", "scenes", "--request", `{"clas": "wide"}`},
 		"enormous":                 {"check", "contract", "scenes/low.html", "--class", "enormous"},
 	} {
-		w.run(exitUsage, args...).says(said)
+		w.run(exit.Usage, args...).says(said)
 	}
 }
 
@@ -66,10 +67,10 @@ func TestMeasureAndRender(t *testing.T) {
 			<script>document.write('<script src="../shared/' + 'size.js"><\/script>'); fetch('/.secret').then(r => window.got = r.status)</script>`,
 	})
 	view := []string{"pages/p.html", "--width", "100", "--height", "80"}
-	w.run(exitHolds, append([]string{"measure", "--times-ms", "100", "--region", "in=12,22,4,4", "--value", "got=got"}, view...)...).
+	w.run(exit.Holds, append([]string{"measure", "--times-ms", "100", "--region", "in=12,22,4,4", "--value", "got=got"}, view...)...).
 		says("at 100 ms: solid ink 30×40 at 10,20", "in: #0080ff", "got = 404", "missing: .secret")
 
-	w.run(exitHolds, append([]string{"render"}, view...)...)
+	w.run(exit.Holds, append([]string{"render"}, view...)...)
 	picture, err := png.Decode(strings.NewReader(w.read("p.png")))
 	w.must(err)
 	if r, g, _, _ := picture.At(39, 30).RGBA(); picture.Bounds().Dx() != 100 || r>>8 != 0 || g>>8 != 0x80 {
@@ -79,7 +80,7 @@ func TestMeasureAndRender(t *testing.T) {
 	// The second of these is an input only by what the page does when it runs.
 	for _, input := range []string{"pages/p.html", "shared/size.js"} {
 		before := w.read(input)
-		w.run(exitUsage, append([]string{"render", "--format", "png", "-o", input}, view...)...).says("is one of the inputs")
+		w.run(exit.Usage, append([]string{"render", "--format", "png", "-o", input}, view...)...).says("is one of the inputs")
 		if w.read(input) != before {
 			t.Errorf("%s was overwritten", input)
 		}
@@ -91,13 +92,13 @@ func TestPrivateService(t *testing.T) {
 	defer site.Close()
 	w := newWorkspace(t, "", nil)
 	w.env = append(w.env, "VERNIER_OFFLINE=true")
-	if run := w.run(exitHolds, "check", "contract", site.URL); run.stderr.Len() > 0 {
+	if run := w.run(exit.Holds, "check", "contract", site.URL); run.stderr.Len() > 0 {
 		t.Errorf("the service's log showed: %s", &run.stderr)
 	}
-	w.run(exitHolds, "doctor").says("ok    browser", "ok    encoder")
+	w.run(exit.Holds, "doctor").says("ok    browser", "ok    encoder")
 
 	w.env = append(w.env, "VERNIER_CHROMIUM="+w.path("no-browser"))
-	w.run(exitCouldNotRun, "doctor").says("did not start", "no-browser")
+	w.run(exit.CouldNotRun, "doctor").says("did not start", "no-browser")
 }
 
 func TestPrivateServiceIsFoundOnPathAndStopped(t *testing.T) {
@@ -112,11 +113,11 @@ echo yes > stopped`})
 	w.must(os.WriteFile(w.program, program, 0o755))
 
 	w.env = append(w.env, "PATH="+w.dir)
-	w.run(exitCouldNotRun, "check", "one", "p.html").says("--server").
+	w.run(exit.CouldNotRun, "check", "one", "p.html").says("--server").
 		endsWith("1 check: 0 passed, 0 failed, 0 without verdict, 0 not applicable, 1 not run")
 
 	w.env = append(w.env, "PATH="+w.path("path"), "STAND_IN="+standIn(t, answer(api.Result{Verdict: api.Pass})).URL)
-	w.run(exitHolds, "check", "one", "p.html")
+	w.run(exit.Holds, "check", "one", "p.html")
 	if got, want := w.read("started")+w.read("stopped"), "--listen 127.0.0.1:0 --allow loopback --exit-with-stdin 26\nyes\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

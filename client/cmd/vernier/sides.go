@@ -12,12 +12,14 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
+	"github.com/vernier/vernier/client/internal/request"
 	"github.com/vernier/vernier/client/internal/source"
 )
 
 // compareRequest gives the scene's options to each side, under whatever the options say of that side alone.
-func compareRequest(options request, a, b source.Source) (api.CompareRequest, error) {
-	whole, shared := request{}, maps.Clone(options)
+func compareRequest(options request.Options, a, b source.Source) (api.CompareRequest, error) {
+	whole, shared := request.Options{}, maps.Clone(options)
 	for _, key := range []string{"a", "b", "threshold", "duration_ms", "fps", "evidence", "timeout_ms"} {
 		if value, given := shared[key]; given {
 			whole[key] = value
@@ -25,35 +27,35 @@ func compareRequest(options request, a, b source.Source) (api.CompareRequest, er
 		}
 	}
 	for name, from := range map[string]source.Source{"a": a, "b": b} {
-		if whole[name] != nil && whole.object(name) == nil {
-			return api.CompareRequest{}, usagef("--request: %s must be an object", name)
+		if whole[name] != nil && whole.Object(name) == nil {
+			return api.CompareRequest{}, exit.Usagef("--request: %s must be an object", name)
 		}
 		side := shared
 		if !isPage(from) && (isPage(a) || isPage(b)) {
 			side = forMediaBesidePage(shared)
 		}
-		for key, value := range whole.object(name) {
+		for key, value := range whole.Object(name) {
 			if entries, isObject := value.(map[string]any); isObject {
-				side = side.merged(key, entries)
+				side = side.Merged(key, entries)
 			} else {
-				side = side.with(key, value)
+				side = side.With(key, value)
 			}
 		}
-		whole[name] = side.of(from)
+		whole[name] = side.For(from)
 	}
-	return typed[api.CompareRequest](whole)
+	return request.Typed[api.CompareRequest](whole)
 }
 
 // forMediaBesidePage keeps the options that a file can take. A scale or a selector without a size describes the
 // page that the file was made from, and so does the size around a selector.
-func forMediaBesidePage(options request) request {
-	view, keys := options.object("view"), []string{"background"}
+func forMediaBesidePage(options request.Options) request.Options {
+	view, keys := options.Object("view"), []string{"background"}
 	if (view["width"] != nil || view["height"] != nil) && view["selector"] == nil && view["full_page"] != true {
 		keys = append(keys, "width", "height", "scale")
 	}
-	kept := request{}.with("at_ms", options["at_ms"])
+	kept := request.Options{}.With("at_ms", options["at_ms"])
 	for _, key := range keys {
-		kept = kept.with("view."+key, view[key])
+		kept = kept.With("view."+key, view[key])
 	}
 	return kept
 }

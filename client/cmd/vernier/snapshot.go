@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/internal/output"
 	"github.com/vernier/vernier/client/ledger"
 )
@@ -24,7 +25,7 @@ func snapshotCommand(a *app) *cobra.Command {
   vernier snapshot shard-*.json            # merges them`,
 		RunE: onLedger(func(_ context.Context, l *ledger.Ledger, shards []string) error {
 			if verify && (out != "" || len(shards) > 0) {
-				return usagef("--verify writes nothing, so it takes no --out and no files")
+				return exit.Usagef("--verify writes nothing, so it takes no --out and no files")
 			} else if verify {
 				return verifySnapshot(a, l)
 			}
@@ -39,12 +40,12 @@ func snapshotCommand(a *app) *cobra.Command {
 			}
 			inputs := slices.DeleteFunc(projectInputs(status), func(path string) bool { return strings.HasSuffix(path, ledger.LockFile) })
 			if err := output.Check(out, inputs); out != "" && err != nil {
-				return usageError{err}
+				return exit.AsUsage(err)
 			}
 			if err := l.Snapshot(out); err != nil {
 				return err
 			}
-			a.stdout.Linef("Wrote %s: %s", cmp.Or(out, ledger.LockFile), status.Tally())
+			a.Stdout.Linef("Wrote %s: %s", cmp.Or(out, ledger.LockFile), status.Tally())
 			return nil
 		}),
 	}
@@ -59,23 +60,21 @@ func verifySnapshot(a *app, l *ledger.Ledger) error {
 	if err != nil {
 		return err
 	}
-	last := a.stdout
-	if a.json {
-		last = a.stderr
-		a.stdout.JSON(struct {
+	if a.JSON {
+		a.Stdout.JSON(struct {
 			Current     bool     `json:"current"`
 			Differences []string `json:"differences,omitempty"`
 		}{len(differences) == 0, differences})
 	} else {
 		for _, difference := range differences {
-			a.stdout.Linef("%s", difference)
+			a.Stdout.Linef("%s", difference)
 		}
 	}
 	if len(differences) > 0 {
-		last.Linef("SNAPSHOT IS OUT OF DATE in %s: run vernier gate, then vernier snapshot", count(len(differences), "place"))
-		return exitFailed
+		a.Prose().Linef("SNAPSHOT IS OUT OF DATE in %s: run vernier gate, then vernier snapshot", ledger.Count(len(differences), "place"))
+		return exit.Failed
 	}
-	last.Linef("SNAPSHOT IS CURRENT: %s", described.Tally())
+	a.Prose().Linef("SNAPSHOT IS CURRENT: %s", described.Tally())
 	return nil
 }
 
@@ -88,16 +87,16 @@ func acceptCommand(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: onLedger(func(_ context.Context, l *ledger.Ledger, _ []string) error {
 			if strings.TrimSpace(reason) == "" {
-				return usagef("give a --reason; it shows in the diff of %s", ledger.LockFile)
+				return exit.Usagef("give a --reason; it shows in the diff of %s", ledger.LockFile)
 			}
 			accepted, err := l.Accept(signer(l, by), reason)
 			if err != nil {
 				return err
 			}
 			for _, one := range accepted {
-				a.stdout.Linef("accepted  %s  %s", strings.Join(one.Subjects, ", "), one.Change)
+				a.Stdout.Linef("accepted  %s  %s", strings.Join(one.Subjects, ", "), one.Change)
 			}
-			a.stdout.Linef("Commit %s.", ledger.LockFile)
+			a.Stdout.Linef("Commit %s.", ledger.LockFile)
 			return nil
 		}),
 	}
@@ -115,7 +114,7 @@ func debtCommand(a *app) *cobra.Command {
 		Example: `  vernier gate; vernier debt --reason "These were here before the gate."`,
 		RunE: onLedger(func(_ context.Context, l *ledger.Ledger, args []string) error {
 			if strings.TrimSpace(reason) == "" {
-				return usagef("give a --reason; it shows in the diff of %s", ledger.LockFile)
+				return exit.Usagef("give a --reason; it shows in the diff of %s", ledger.LockFile)
 			}
 			choice.Subjects = args
 			recorded, err := l.RecordDebt(choice, signer(l, by), reason)
@@ -123,9 +122,9 @@ func debtCommand(a *app) *cobra.Command {
 				return err
 			}
 			for _, owed := range recorded {
-				a.stdout.Linef("debt  %s  %s/%s  ceiling %s", owed.Subject, owed.Check, owed.Rule, owed.Ceiling())
+				a.Stdout.Linef("debt  %s  %s/%s  ceiling %s", owed.Subject, owed.Check, owed.Rule, owed.Ceiling())
 			}
-			a.stdout.Linef("Recorded %s. Commit %s.", count(len(recorded), "ceiling"), ledger.LockFile)
+			a.Stdout.Linef("Recorded %s. Commit %s.", ledger.Count(len(recorded), "ceiling"), ledger.LockFile)
 			return nil
 		}),
 	}

@@ -3,11 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vernier/vernier/client/explore"
+	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/ledger"
 )
 
@@ -27,7 +27,7 @@ Exit: 1 if the critic objected, else 3 if a sheet or an answer is missing.`,
 	}
 	cmd.RunE = onLedger(func(ctx context.Context, l *ledger.Ledger, _ []string) error {
 		if most < 1 {
-			return usagef("--count must be 1 or more")
+			return exit.Usagef("--count must be 1 or more")
 		}
 		explorer, err := explore.Open(l)
 		if err != nil {
@@ -36,29 +36,29 @@ Exit: 1 if the critic objected, else 3 if a sheet or an answer is missing.`,
 		all := explorer.Targets()
 		targets, verdicts, lacking := all[:min(most, len(all))], map[string]int{}, 0
 		criticise := explorer.HasCritic() && !noCritic && !noSheets
-		show := func(t explore.Target) {
+		tell := func(t explore.Target) {
 			if t.Review != nil {
 				verdicts[t.Review.Verdict]++
 			} else if t.Error != "" {
 				lacking++
 			}
-			printTarget(a, t)
+			a.PrintTarget(t)
 		}
 		if noSheets || len(targets) == 0 {
 			for _, t := range targets {
-				show(t)
+				tell(t)
 			}
-		} else if err := explorer.Present(ctx, a.connect, targets, cmp.Or(out, l.StatePath("targets")), criticise, show); err != nil {
+		} else if err := explorer.Present(ctx, a.connect, targets, cmp.Or(out, l.StatePath("targets")), criticise, tell); err != nil {
 			return err
 		}
-		a.stderr.Linef("Showed %d of the %s that a review would add to.", len(targets), count(len(all), "subject"))
+		a.Stderr.Linef("Showed %d of the %s that a review would add to.", len(targets), ledger.Count(len(all), "subject"))
 		if criticise {
-			a.stderr.Linef("The critic accepted %d and objected to %d; %d not recorded.", verdicts[ledger.Accept], verdicts[ledger.Object], lacking)
+			a.Stderr.Linef("The critic accepted %d and objected to %d; %d not recorded.", verdicts[ledger.Accept], verdicts[ledger.Object], lacking)
 		}
 		if verdicts[ledger.Object] > 0 {
-			return exitFailed
+			return exit.Failed
 		} else if lacking > 0 {
-			return exitUnproven
+			return exit.Unproven
 		}
 		return nil
 	})
@@ -68,20 +68,4 @@ Exit: 1 if the critic objected, else 3 if a sheet or an answer is missing.`,
 	flags.BoolVar(&noSheets, "no-sheets", false, "only rank, which needs no service")
 	flags.BoolVar(&noCritic, "no-critic", false, "do not run the critic")
 	return cmd
-}
-
-func printTarget(a *app, t explore.Target) {
-	if a.json {
-		a.stdout.JSON(t)
-		return
-	}
-	a.stdout.Linef("%2d. %s  %.2f  %s", t.Rank, t.ID, t.Score, strings.Join(t.Reasons, "; "))
-	if t.Sheet != "" {
-		a.stdout.Linef("    %s", fromHere(t.Sheet))
-	}
-	if t.Review != nil {
-		a.stdout.Linef("    %s", t.Review)
-	} else if t.Error != "" {
-		a.stdout.Linef("    %s", t.Error)
-	}
 }

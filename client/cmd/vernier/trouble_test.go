@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
 )
 
 // These tests need a service that misbehaves on cue, so they use a stand-in.
@@ -49,7 +50,7 @@ func TestResultsComeInOrderThoughWorkOverlaps(t *testing.T) {
 		}
 		answer(api.Result{Verdict: api.Pass})(w, r)
 	}).URL, fivePages)
-	w.run(exitHolds, "check", "one", ".").says("pass  1.html  one\npass  2.html  one\npass  3.html  one\npass  4.html  one\npass  5.html  one\n")
+	w.run(exit.Holds, "check", "one", ".").says("pass  1.html  one\npass  2.html  one\npass  3.html  one\npass  4.html  one\npass  5.html  one\n")
 }
 
 func TestTheTallyAddsUpAfterCtrlC(t *testing.T) {
@@ -66,7 +67,7 @@ func TestTheTallyAddsUpAfterCtrlC(t *testing.T) {
 	<-held
 	<-held
 	w.must(run.cmd.Process.Signal(os.Interrupt))
-	run.exits(exitUnproven).says("pass  2.html", "interrupted").
+	run.exits(exit.Unproven).says("pass  2.html", "interrupted").
 		endsWith("5 checks: 1 passed, 0 failed, 0 without verdict, 0 not applicable, 4 not run")
 }
 
@@ -78,10 +79,10 @@ func TestTheTallyAddsUpAfterALostService(t *testing.T) {
 	}))
 	w := newWorkspace(t, service.Load().URL, fivePages)
 	for range 2 { // lost on the way, then gone from the start
-		w.run(exitCouldNotRun, "check", "one", ".").says("no service answers").
+		w.run(exit.CouldNotRun, "check", "one", ".").says("no service answers").
 			endsWith("5 checks: 0 passed, 0 failed, 0 without verdict, 0 not applicable, 5 not run")
 	}
-	if out := w.run(exitCouldNotRun, "check", "one", ".", "--json").stdout.String(); strings.Count(out, `"verdict":"not_run"`) != 5 {
+	if out := w.run(exit.CouldNotRun, "check", "one", ".", "--json").stdout.String(); strings.Count(out, `"verdict":"not_run"`) != 5 {
 		t.Errorf("want a line for each check:\n%s", out)
 	}
 }
@@ -93,13 +94,14 @@ func TestAPagesTextStaysText(t *testing.T) {
 		Readings: []api.Reading{{Verdict: api.Fail, Message: text, Measured: new(4.001), Limit: api.Limit{Max: new(4.0)}}},
 		Evidence: []api.Evidence{{Name: "../../../2.html", Data: []byte("picture")}},
 	})).URL, fivePages)
-	plain := w.run(exitFailed, "check", "one", "1.html", "--out", "out").says("4.001, limit ≤ 4")
-	asJSON := w.run(exitFailed, "check", "one", "1.html", "--json")
+	plain := w.run(exit.Failed, "check", "one", "1.html", "--out", "out").says("4.001, limit ≤ 4")
+	asJSON := w.run(exit.Failed, "check", "one", "1.html", "--json")
 	if all := plain.stdout.String() + asJSON.stdout.String(); strings.ContainsAny(all, "\x1b\u009b\u202e\r") || strings.Contains(all, "\npass") {
 		t.Errorf("control characters got through: %q", all)
 	}
 	var result api.Result
-	if w.must(json.Unmarshal(asJSON.stdout.Bytes(), &result)); result.Notes[0] != text {
+	w.must(json.Unmarshal(asJSON.stdout.Bytes(), &result))
+	if result.Notes[0] != text {
 		t.Errorf("JSON changed the text to %q", result.Notes[0])
 	}
 	if w.read("2.html") != "" || w.read("out/1-html/one/2.html") != "picture" {
@@ -112,7 +114,7 @@ func TestAFileCutShortLeavesTheOldOne(t *testing.T) {
 		w.Header().Set("Content-Length", "100")
 		_, _ = io.WriteString(w, "half")
 	}).URL, map[string]string{"p.html": "", "p.png": "old"})
-	w.run(exitCouldNotRun, "render", "p.html").says("p.png was not written")
+	w.run(exit.CouldNotRun, "render", "p.html").says("p.png was not written")
 	if left, _ := filepath.Glob(w.path("*")); w.read("p.png") != "old" || len(left) != 2 {
 		t.Errorf("p.png holds %q, and the folder %q", w.read("p.png"), left)
 	}
@@ -143,6 +145,6 @@ func TestBadUsageIsNamedAndSendsNothing(t *testing.T) {
 		"render two":                          "2 sources",
 		"render p.html -o no/p.png":           "no folder",
 	} {
-		w.run(exitUsage, strings.Fields(line)...).says(said)
+		w.run(exit.Usage, strings.Fields(line)...).says(said)
 	}
 }

@@ -1,4 +1,4 @@
-// Package needs finds the files that a page needs, under a root that it never leaves.
+// Package needs finds the files that a page needs, under a root that it never leaves. It is not meant for users.
 package needs
 
 import (

@@ -1,4 +1,4 @@
-// Package output writes files whole or not at all, and never over a command's inputs.
+// Package output writes files whole or not at all, and never over a command's inputs. It is not meant for users.
 package output
 
 import (
@@ -9,6 +9,9 @@ import (
 	"os"
 	"path/filepath"
 )
+
+// Stdout is the name that stands for standard output in --out.
+const Stdout = "-"
 
 // ErrIsInput means that an output would have replaced an input.
 var ErrIsInput = errors.New("is one of the inputs; choose another --out")

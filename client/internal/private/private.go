@@ -1,4 +1,4 @@
-// Package private runs a vernierd for one command's use.
+// Package private runs a vernierd for one command's use. It is not meant for users.
 package private
 
 import (

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package shell runs the commands that users write.
+// Package shell runs the commands that users write. It is not meant for users.
 package shell
 
 import (

@@ -1,4 +1,4 @@
-// Package source turns the SOURCE arguments of a command into things to send.
+// Package source turns the SOURCE arguments of a command into things to send. It is not meant for users.
 package source
 
 import (

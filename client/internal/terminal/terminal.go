@@ -1,4 +1,4 @@
-// Package terminal prints for people and for programs. Nothing that it prints can steer a terminal.
+// Package terminal prints for people and for programs. Nothing that it prints can steer a terminal. It is not meant for users.
 package terminal
 
 import (

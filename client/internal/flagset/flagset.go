@@ -1,17 +1,24 @@
-package main
+// Package flagset derives a command's flags from the options of the HTTP API, and builds a request from them. It is not meant for users.
+package flagset
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/vernier/vernier/client/internal/exit"
+	"github.com/vernier/vernier/client/internal/request"
 )
 
-// requestFlags builds a request: what --request gives, with every other flag laid over it.
-type requestFlags struct {
+// Request builds a request: what --request gives, with every other flag laid over it.
+type Request struct {
 	set   *pflag.FlagSet
 	base  string
 	edits []edit
@@ -21,47 +28,48 @@ type requestFlags struct {
 // edit is what one flag does to the request, if it is given.
 type edit struct {
 	flag  string
-	apply func(request) (request, error)
+	apply func(request.Options) (request.Options, error)
 }
 
-func newRequestFlags(cmd *cobra.Command) *requestFlags {
-	f := &requestFlags{set: cmd.Flags()}
+// NewRequest adds --request to a command.
+func NewRequest(cmd *cobra.Command) *Request {
+	f := &Request{set: cmd.Flags()}
 	f.set.SortFlags = false
 	f.set.StringVar(&f.base, "request", "", "any options of the HTTP API, as a `JSON` object or @FILE; other flags win")
 	return f
 }
 
-// field adds the flag for the option at a dotted path, named after it: view.full_page is --full-page.
-func field[T any](f *requestFlags, define func(name string, value T, usage string) *T, path, usage string) {
+// Field adds the flag for the option at a dotted path, named after it: view.full_page is --full-page.
+func Field[T any](f *Request, define func(name string, value T, usage string) *T, path, usage string) {
 	var zero T
 	name := flagName(path)
 	value := define(name, zero, usage)
-	f.edits = append(f.edits, edit{name, func(r request) (request, error) {
+	f.edits = append(f.edits, edit{name, func(r request.Options) (request.Options, error) {
 		if _, err := json.Marshal(*value); err != nil {
 			return nil, errors.New("must be a finite number")
 		}
-		return r.with(path, *value), nil
+		return r.With(path, *value), nil
 	}})
 }
 
 // fileField adds a flag that names a file, whose converted text is the option at path.
-func (f *requestFlags) fileField(path, usage string, convert func(text []byte) (any, error)) {
+func (f *Request) fileField(path, usage string, convert func(text []byte) (any, error)) {
 	name := flagName(path)
 	file := f.set.String(name, "", usage)
-	f.edits = append(f.edits, edit{name, func(r request) (request, error) {
+	f.edits = append(f.edits, edit{name, func(r request.Options) (request.Options, error) {
 		text, err := f.readFile(*file)
 		if err != nil {
 			return nil, err
 		}
 		value, err := convert(text)
-		return r.with(path, value), err
+		return r.With(path, value), err
 	}})
 }
 
 // repeated adds a flag that may be given many times, each of which edits the request.
-func (f *requestFlags) repeated(name, usage string, apply func(r request, argument string) (request, error)) {
+func (f *Request) repeated(name, usage string, apply func(r request.Options, argument string) (request.Options, error)) {
 	arguments := f.set.StringArray(name, nil, usage)
-	f.edits = append(f.edits, edit{name, func(r request) (_ request, err error) {
+	f.edits = append(f.edits, edit{name, func(r request.Options) (_ request.Options, err error) {
 		for _, argument := range *arguments {
 			if r, err = apply(r, argument); err != nil {
 				return nil, fmt.Errorf("%q: %w", argument, err)
@@ -75,55 +83,56 @@ func flagName(path string) string {
 	return strings.ReplaceAll(path[strings.LastIndex(path, ".")+1:], "_", "-")
 }
 
-func (f *requestFlags) readFile(path string) ([]byte, error) {
+func (f *Request) readFile(path string) ([]byte, error) {
 	f.read = append(f.read, path)
 	return readText(path)
 }
 
 // readJSON takes an argument that is JSON, or @ and the name of a file of it.
-func (f *requestFlags) readJSON(argument string) (value any, err error) {
+func (f *Request) readJSON(argument string) (value any, err error) {
 	text := []byte(argument)
 	if path, ok := strings.CutPrefix(argument, "@"); ok {
 		if text, err = f.readFile(path); err != nil {
 			return nil, err
 		}
 	}
-	if err := decodeJSON(text, &value); err != nil {
+	if err := request.DecodeJSON(text, &value); err != nil {
 		return nil, fmt.Errorf("give one JSON object, or @ and the name of a file that holds one: %w", err)
 	}
 	return value, nil
 }
 
-func (f *requestFlags) build() (request, error) {
+func (f *Request) build() (request.Options, error) {
 	r, err := f.baseRequest()
 	if err != nil {
-		return nil, usagef("--request: %w", err)
+		return nil, exit.Usagef("--request: %w", err)
 	}
 	for _, e := range f.edits {
 		if !f.set.Changed(e.flag) {
 			continue
 		}
 		if r, err = e.apply(r); err != nil {
-			return nil, usagef("--%s: %w", e.flag, err)
+			return nil, exit.Usagef("--%s: %w", e.flag, err)
 		}
 	}
 	return r, nil
 }
 
-func (f *requestFlags) baseRequest() (r request, err error) {
+func (f *Request) baseRequest() (r request.Options, err error) {
 	if !f.set.Changed("request") {
-		return request{}, nil
+		return request.Options{}, nil
 	}
 	value, err := f.readJSON(f.base)
 	if err != nil {
 		return nil, err
 	}
-	if r, _ = value.(map[string]any); r == nil {
+	r, _ = value.(map[string]any)
+	if r == nil {
 		return nil, errors.New("give one JSON object, in braces")
 	}
 	// Laying a flag over a value of the wrong type would drop that value without a word.
 	for _, key := range []string{"source", "view", "limits", "regions", "values"} {
-		if r[key] != nil && r.object(key) == nil {
+		if r[key] != nil && r.Object(key) == nil {
 			return nil, fmt.Errorf("%s must be an object", key)
 		}
 	}
@@ -133,4 +142,13 @@ func (f *requestFlags) baseRequest() (r request, err error) {
 		}
 	}
 	return r, nil
+}
+
+func readText(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return text, err
 }

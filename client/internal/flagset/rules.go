@@ -1,4 +1,4 @@
-package main
+package flagset
 
 import (
 	"errors"
@@ -11,10 +11,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/exit"
+	"github.com/vernier/vernier/client/internal/request"
 )
 
-// ruleFlags are --limit and --skip. A rule is written RULE, or CHECK/RULE where several checks have one of that name.
-type ruleFlags struct {
+// Rules are --limit and --skip. A rule is written RULE, or CHECK/RULE where several checks have one of that name.
+type Rules struct {
 	limits, skips []string
 	changes       []ruleChange
 }
@@ -24,17 +26,19 @@ type ruleChange struct {
 	bounds map[string]any // nil to skip the rule
 }
 
-func (f *ruleFlags) addTo(flags *pflag.FlagSet) {
+// AddTo adds the two flags.
+func (f *Rules) AddTo(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.limits, "limit", nil, "change a limit, as `[CHECK/]RULE=MIN..MAX`; a bound left out stays; repeatable")
 	flags.StringSliceVar(&f.skips, "skip", nil, "rules not to judge, as `[CHECK/]RULE,...`")
 }
 
-func (f *ruleFlags) parse() error {
+// Parse refuses a limit that is badly written, before the service is asked anything.
+func (f *Rules) Parse() error {
 	for _, limit := range f.limits {
 		rule, span, _ := strings.Cut(limit, "=")
 		bounds, err := parseBounds(span)
 		if err != nil {
-			return usagef("--limit %q: %w", limit, err)
+			return exit.Usagef("--limit %q: %w", limit, err)
 		}
 		f.changes = append(f.changes, ruleChange{rule, bounds})
 	}
@@ -63,17 +67,17 @@ func parseBounds(span string) (map[string]any, error) {
 	return bounds, nil
 }
 
-// apply writes each change into the requests of the checks that it concerns.
-func (f *ruleFlags) apply(requests map[string]request, checks []api.CheckInfo) error {
+// Apply writes each change into the requests of the checks that it concerns.
+func (f *Rules) Apply(requests map[string]request.Options, checks []api.CheckInfo) error {
 	for _, change := range f.changes {
 		name, rule, err := ownerOf(change.rule, checks)
 		if err != nil {
 			return err
 		}
 		if r := requests[name]; change.bounds == nil {
-			requests[name] = r.appended("skip", rule)
+			requests[name] = r.Appended("skip", rule)
 		} else {
-			requests[name] = r.merged("limits", r.object("limits").merged(rule, change.bounds))
+			requests[name] = r.Merged("limits", r.Object("limits").Merged(rule, change.bounds))
 		}
 	}
 	return nil
@@ -93,9 +97,9 @@ func ownerOf(written string, checks []api.CheckInfo) (check, rule string, err er
 	}
 	switch len(owners) {
 	case 0:
-		return "", "", usagef("none of these checks has a rule %q; vernier checks NAME lists a check's rules", written)
+		return "", "", exit.Usagef("none of these checks has a rule %q; vernier checks NAME lists a check's rules", written)
 	case 1:
 		return owners[0], written, nil
 	}
-	return "", "", usagef("%s each have a rule %q; write %s/%s", strings.Join(owners, " and "), written, owners[0], written)
+	return "", "", exit.Usagef("%s each have a rule %q; write %s/%s", strings.Join(owners, " and "), written, owners[0], written)
 }

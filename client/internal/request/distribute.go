@@ -1,4 +1,4 @@
-package main
+package request
 
 import (
 	"context"
@@ -9,11 +9,12 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client"
+	"github.com/vernier/vernier/client/internal/exit"
 )
 
-// shareOptions gives each check the options that it takes, so that --class can go with contract,export.
-func shareOptions(ctx context.Context, service *client.Client, names []string, options request) (map[string]request, error) {
-	requests := map[string]request{}
+// Distribute gives each check the options that it takes, so that --class can go with contract,export.
+func Distribute(ctx context.Context, service *client.Client, names []string, options Options) (map[string]Options, error) {
+	requests := map[string]Options{}
 	if len(names) == 1 {
 		requests[names[0]] = options
 		return requests, nil
@@ -28,7 +29,7 @@ func shareOptions(ctx context.Context, service *client.Client, names []string, o
 	}
 	unused := maps.Clone(options)
 	for _, name := range names {
-		requests[name] = request{}
+		requests[name] = Options{}
 		for option := range routes.optionsOf("/v1/checks/" + name) {
 			if value, given := options[option]; given {
 				requests[name][option] = value
@@ -37,7 +38,7 @@ func shareOptions(ctx context.Context, service *client.Client, names []string, o
 		}
 	}
 	if len(unused) > 0 {
-		return nil, usagef("none of these checks takes the option %q", slices.Sorted(maps.Keys(unused))[0])
+		return nil, exit.Usagef("none of these checks takes the option %q", slices.Sorted(maps.Keys(unused))[0])
 	}
 	return requests, nil
 }

@@ -1,4 +1,4 @@
-package main
+package flagset
 
 import (
 	"errors"
@@ -8,47 +8,51 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/request"
 )
 
-// checkOption is a field that some checks' requests have beyond Scene and Judging.
-type checkOption struct {
-	name   string // in JSON
+// CheckOption is a field that some checks' requests have beyond Scene and Judging.
+type CheckOption struct {
+	Name   string // in JSON
 	kind   reflect.Type
 	enum   string
-	doc    string
-	checks []string
+	Doc    string
+	Checks []string // that take it
 }
 
-// checkOptions are read from the request types of the SDK's methods, so a new check has its flags as soon as it has a method.
+// CheckOptions are read from the request types of the SDK's methods, so a new check has its flags as soon as it has a method.
 // An option that two checks describe in different words is listed for each.
-func checkOptions() (options []checkOption) {
+func CheckOptions() (options []CheckOption) {
 	for method := range reflect.TypeFor[*client.Client]().Methods() {
 		const requestAt = 2 // after the receiver and the context
 		if method.Type.NumIn() <= requestAt || !reflect.PointerTo(method.Type.In(requestAt)).Implements(reflect.TypeFor[api.CheckRequest]()) {
 			continue
 		}
-		request := method.Type.In(requestAt)
-		for _, field := range reflect.VisibleFields(request) {
+		wireType := method.Type.In(requestAt)
+		for _, field := range reflect.VisibleFields(wireType) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if outer := request.Field(field.Index[0]).Type; name == "" || outer == reflect.TypeFor[api.Scene]() || outer == reflect.TypeFor[api.Judging]() {
+			if outer := wireType.Field(field.Index[0]).Type; name == "" || outer == reflect.TypeFor[api.Scene]() || outer == reflect.TypeFor[api.Judging]() {
 				continue
 			}
-			option := checkOption{name: name, kind: field.Type, enum: field.Tag.Get("enum"), doc: field.Tag.Get("doc")}
+			option := CheckOption{Name: name, kind: field.Type, enum: field.Tag.Get("enum"), Doc: field.Tag.Get("doc")}
 			if option.kind.Kind() == reflect.Pointer {
 				option.kind = option.kind.Elem()
 			}
-			at := slices.IndexFunc(options, func(o checkOption) bool { return o.name == name && o.doc == option.doc })
+			at := slices.IndexFunc(options, func(o CheckOption) bool { return o.Name == name && o.Doc == option.Doc })
 			if at < 0 {
 				at, options = len(options), append(options, option)
 			}
-			options[at].checks = append(options[at].checks, strings.ToLower(method.Name))
+			options[at].Checks = append(options[at].Checks, strings.ToLower(method.Name))
 		}
 	}
 	return options
 }
 
-// argument stands for the flag's value in help.
-func (o checkOption) argument() string {
+// Flag is the flag as it is typed.
+func (o CheckOption) Flag() string { return "--" + flagName(o.Name) }
+
+// Argument stands for the flag's value in help.
+func (o CheckOption) Argument() string {
 	switch kind := o.kind.Kind(); {
 	case o.enum != "":
 		return strings.ReplaceAll(o.enum, ",", "|")
@@ -62,14 +66,15 @@ func (o checkOption) argument() string {
 	return "JSON"
 }
 
-func (f *requestFlags) addCheckOptions() {
-	for _, option := range checkOptions() {
-		usage := "(" + strings.Join(option.checks, ", ") + ") " + option.doc
-		if earlier := f.set.Lookup(flagName(option.name)); earlier != nil {
+// AddCheckOptions adds one flag for each of CheckOptions.
+func (f *Request) AddCheckOptions() {
+	for _, option := range CheckOptions() {
+		usage := "(" + strings.Join(option.Checks, ", ") + ") " + option.Doc
+		if earlier := f.set.Lookup(flagName(option.Name)); earlier != nil {
 			earlier.Usage += " " + usage
 			continue
 		}
-		switch argument := option.argument(); {
+		switch argument := option.Argument(); {
 		case option.enum != "":
 			usage += " One of " + strings.ReplaceAll(option.enum, ",", ", ") + "."
 		case option.kind.Kind() == reflect.Slice:
@@ -81,27 +86,27 @@ func (f *requestFlags) addCheckOptions() {
 	}
 }
 
-func (f *requestFlags) addCheckOption(option checkOption, usage string) {
-	switch name := option.name; option.kind.Kind() {
+func (f *Request) addCheckOption(option CheckOption, usage string) {
+	switch name := option.Name; option.kind.Kind() {
 	case reflect.Bool:
-		field(f, f.set.Bool, name, usage)
+		Field(f, f.set.Bool, name, usage)
 	case reflect.Int:
-		field(f, f.set.Int, name, usage)
+		Field(f, f.set.Int, name, usage)
 	case reflect.Float64:
-		field(f, f.set.Float64, name, usage)
+		Field(f, f.set.Float64, name, usage)
 	case reflect.String:
-		field(f, f.set.String, name, usage)
+		Field(f, f.set.String, name, usage)
 	default:
-		f.repeated(flagName(name), usage, func(r request, argument string) (request, error) {
+		f.repeated(flagName(name), usage, func(r request.Options, argument string) (request.Options, error) {
 			if option.kind.Kind() != reflect.Slice {
 				value, err := f.readJSON(argument)
-				return r.with(name, value), err
+				return r.With(name, value), err
 			}
 			if _, isList := r[name].([]any); r[name] != nil && !isList {
 				return nil, errors.New("--request gives this option too, and not as a list")
 			}
 			if option.kind.Elem().Kind() == reflect.String {
-				return r.appended(name, argument), nil
+				return r.Appended(name, argument), nil
 			}
 			value, err := f.readJSON(argument)
 			items, isList := value.([]any)
@@ -109,7 +114,7 @@ func (f *requestFlags) addCheckOption(option checkOption, usage string) {
 				items = []any{value}
 			}
 			for _, item := range items {
-				r = r.appended(name, item)
+				r = r.Appended(name, item)
 			}
 			return r, err
 		})

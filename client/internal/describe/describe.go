@@ -1,0 +1,131 @@
+// Package describe puts the service's answers into words, and prints nothing. It is not meant for users.
+package describe
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vernier/vernier/client/api"
+)
+
+// Reading gives the number, the limit, the place and the service's own words.
+func Reading(r api.Reading) string {
+	var measured, limit, capped string
+	if r.Measured != nil {
+		measured = WithUnit(numberAgainst(*r.Measured, r.Limit), r.Unit)
+	}
+	if text := api.DescribeLimit(r.Limit); text != "" {
+		limit = "limit " + text
+	}
+	if r.Unexamined > 0 {
+		capped = fmt.Sprintf("%d of %d not examined", r.Unexamined, r.Examined+r.Unexamined)
+	}
+	message := r.Message
+	if r.Reason != nil {
+		message = Reason(r.Reason)
+	}
+	return Join(": ", Join(", ", measured, limit, where(r.Where), capped), message)
+}
+
+// Item gives one offender of a rule.
+func Item(item api.Item, unit string) string {
+	var measured, ignored string
+	if item.Measured != nil {
+		measured = WithUnit(Number(*item.Measured), unit)
+	}
+	if item.Ignored {
+		ignored = "ignored"
+	}
+	return Join(": ", Join(", ", measured, where(item.Where), ignored), item.Message)
+}
+
+// Reason says why there is no verdict.
+func Reason(reason *api.Reason) string {
+	return Join(": ", string(reason.Code), reason.Message)
+}
+
+func where(w *api.Where) string {
+	if w == nil {
+		return ""
+	}
+	var parts []string
+	if w.Stage != "" {
+		parts = append(parts, "on "+w.Stage)
+	}
+	if w.State != "" {
+		parts = append(parts, "in state "+w.State)
+	}
+	if w.AtMS != nil {
+		parts = append(parts, "at "+Number(*w.AtMS)+" ms")
+	}
+	if w.Selector != "" {
+		parts = append(parts, "in "+w.Selector)
+	}
+	return strings.Join(parts, " ")
+}
+
+// Remarks are the lines that follow any answer.
+func Remarks(notes, missing []string) []string {
+	var lines []string
+	for _, note := range notes {
+		lines = append(lines, "note: "+note)
+	}
+	for _, path := range missing {
+		if path != "favicon.ico" { // the browser asks for it, not the page
+			lines = append(lines, "missing: "+path+" (not under --root, or hidden)")
+		}
+	}
+	return lines
+}
+
+// Missing lists the paths that a job looked for and did not get.
+func Missing(loaded []api.Loaded) []string {
+	var paths []string
+	for _, file := range loaded {
+		if file.Missing {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// Number rounds to two decimals.
+func Number(value float64) string { return strconv.FormatFloat(math.Round(value*100)/100, 'f', -1, 64) }
+
+// numberAgainst keeps every digit where rounding would bring a value onto a bound or across it.
+func numberAgainst(value float64, l api.Limit) string {
+	rounded := math.Round(value*100) / 100
+	for _, bound := range []*float64{l.Min, l.Max} {
+		if bound != nil && (value-*bound)*(rounded-*bound) <= 0 {
+			return strconv.FormatFloat(value, 'f', -1, 64)
+		}
+	}
+	return Number(value)
+}
+
+// WithUnit puts a unit after a figure. A count needs none.
+func WithUnit(figure, unit string) string {
+	switch unit {
+	case "%":
+		return figure + unit
+	case "count":
+		return figure
+	}
+	return Join(" ", figure, unit)
+}
+
+// Join leaves out empty parts.
+func Join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// when is text, or nothing.
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}

@@ -1,0 +1,108 @@
+package show
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/describe"
+	"github.com/vernier/vernier/client/ledger"
+	"github.com/vernier/vernier/client/report"
+)
+
+var stateLabels = map[ledger.State]string{
+	ledger.Pass: "pass", ledger.Fail: "FAIL", ledger.NoVerdict: "NO VERDICT", ledger.NotApplicable: "n/a",
+	ledger.Stale: "STALE", ledger.NotRun: "NOT RUN", ledger.Waived: "waived",
+}
+
+// PrintRun prints what needs attention in a run of the gate, or with verbose every cell, and ends with the whole tally.
+func (c *Console) PrintRun(l *ledger.Ledger, run *ledger.Run, verbose bool) error {
+	if c.JSON {
+		c.Stdout.JSON(struct {
+			Holds   bool `json:"holds"`
+			Partial bool `json:"partial,omitempty"`
+			*ledger.Status
+		}{run.Holds(), run.Choice.Partial(), run.Status})
+	} else if err := c.listRun(l, run, verbose); err != nil {
+		return err
+	}
+	c.Prose().Linef("%s: %s", run.Headline(), run.Status.Tally())
+	return nil
+}
+
+// listRun puts failures last, where a terminal still shows them.
+func (c *Console) listRun(l *ledger.Ledger, run *ledger.Run, verbose bool) error {
+	const mostQuietLines = 20
+	quiet := 0
+	for _, group := range report.Groups(run.Chosen) {
+		if group.State == ledger.Fail || !verbose && (group.State == ledger.Pass || group.State == ledger.NotApplicable) {
+			continue
+		}
+		quiet++
+		if quiet <= mostQuietLines || verbose {
+			c.Stdout.Linef("%s", describe.Join("  ", stateLabels[group.State], group.Subject, strings.Join(group.Checks, ","), group.Why))
+		}
+	}
+	for _, row := range run.Rows() {
+		if row.Why == "" || row.Stage == ledger.Failing {
+			continue
+		}
+		quiet++
+		if quiet <= mostQuietLines || verbose {
+			c.Stdout.Linef("UNPROVEN  %s  %s", row.ID, row.Why)
+		}
+	}
+	if quiet > mostQuietLines && !verbose {
+		c.Stdout.Linef("… and %d more such lines; --verbose lists them all", quiet-mostQuietLines)
+	}
+	for _, cell := range run.Chosen {
+		if err := c.printCell(l, cell); err != nil {
+			return err
+		}
+	}
+	for _, row := range run.Rows() {
+		if row.Why != "" && row.Stage == ledger.Failing {
+			c.Stdout.Linef("FAILING  %s  %s", row.ID, row.Why)
+		}
+	}
+	for _, problem := range run.Status.Problems {
+		c.Stdout.Linef("%s  %s", strings.ToUpper(problem.Kind), problem)
+	}
+	return nil
+}
+
+func (c *Console) printCell(l *ledger.Ledger, cell *ledger.Cell) error {
+	name := cell.Subject.ID + "  " + cell.Check.Name
+	if flake := cell.Flake; flake != nil && flake.Flaky {
+		c.Stdout.Linef("FLAKY  %s  %s", name, flake)
+	} else if flake != nil {
+		c.Stdout.Linef("note  %s  %s", name, flake)
+	}
+	if rules := cell.NeedsRuling(); cell.State == ledger.NoVerdict && len(rules) > 0 {
+		c.Stdout.Linef("RULING  %s  look at it on the board, then: %s", name, cell.RulingCommand())
+	}
+	if cell.State != ledger.Fail {
+		return nil
+	}
+	detail, err := l.Detail(cell)
+	failed := slices.DeleteFunc(slices.Clone(detail.Readings), func(r api.Reading) bool { return cell.StateOf(r) != ledger.Fail })
+	if len(failed) == 0 {
+		c.Stdout.Linef("FAIL  %s  %s", name, cell.Why)
+	}
+	for _, reading := range failed {
+		if settled, ok := cell.Settled[reading.Rule]; ok {
+			reading.Message, reading.Reason = strings.TrimPrefix(settled.Why, reading.Rule+": "), nil
+		}
+		c.Stdout.Linef("FAIL  %s/%s  %s", name, reading.Rule, describe.Reading(reading))
+		for _, item := range reading.Items {
+			c.Stdout.Linef("      %s", describe.Item(item, reading.Unit))
+		}
+	}
+	for _, note := range describe.Remarks(detail.Notes, nil) {
+		c.Stdout.Linef("      %s", note)
+	}
+	for _, picture := range detail.Evidence {
+		c.Stdout.Linef("      evidence: %s (%s)", fromHere(l.PicturePath(picture.File)), picture.Name)
+	}
+	return err
+}
