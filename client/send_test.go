@@ -119,7 +119,8 @@ func TestARequestThatALostReplicaDroppedIsSentTwiceMore(t *testing.T) {
 	for failures, served := range map[int]bool{2: true, 3: false} {
 		sent := 0
 		c, _ := scripted(t, func(w http.ResponseWriter, _ int) {
-			if sent++; sent <= failures {
+			sent++
+			if sent <= failures {
 				w.WriteHeader(http.StatusBadGateway)
 			}
 			_, _ = io.WriteString(w, `{"verdict": "pass"}`)

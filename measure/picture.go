@@ -1,4 +1,4 @@
-// Package measure turns pixels into numbers: ink, colour and difference. It is pure Go and does no I/O.
+// Package measure turns pixels into numbers: ink, colour and difference. It is pure Go, does no I/O, and is meant for users.
 //
 // Pictures are *image.NRGBA with straight alpha, and may be sub-images. Every point and box, given or
 // returned, counts from the picture's own top left corner. A level is 1/255 of a channel. Functions of

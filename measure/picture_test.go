@@ -80,7 +80,8 @@ func TestCropAndHashSeeOnlyThePicturesOwnPixels(t *testing.T) {
 		p, corner := anyPicture(t, anySize(t)), anySize(t).Sub(image.Pt(1, 1))
 		var all, inside []byte
 		eachPixel(p, func(at image.Point, c color.NRGBA) {
-			if all = append(all, c.R, c.G, c.B, c.A); at.X >= corner.X && at.Y >= corner.Y {
+			all = append(all, c.R, c.G, c.B, c.A)
+			if at.X >= corner.X && at.Y >= corner.Y {
 				inside = append(inside, c.R, c.G, c.B, c.A)
 			}
 		})
@@ -96,7 +97,8 @@ func TestCropAndHashSeeOnlyThePicturesOwnPixels(t *testing.T) {
 func TestAnEmptyPictureMeasuresAsNothing(t *testing.T) {
 	p := Crop(plain(4, 4, red), image.Rect(9, 9, 12, 12))
 	_, share := Dominant(p)
-	if sum := share + InkOf(KeyOut(p)).PaintedPercent() + Differ(p, p, 0).MeanError + Unlike(p, red, 0) + FlatColorError(p, p, p).Mean; sum != 0 || SSIM(p, p) != 1 {
+	sum := share + InkOf(KeyOut(p)).PaintedPercent() + Differ(p, p, 0).MeanError + Unlike(p, red, 0) + FlatColorError(p, p, p).Mean
+	if sum != 0 || SSIM(p, p) != 1 {
 		t.Errorf("the measures add up to %g", sum)
 	}
 }

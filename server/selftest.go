@@ -57,7 +57,8 @@ func checksNamed(names []string) ([]check.Check, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, api.Problemf(api.Invalid, "checks names the unknown check %.100q; %sthe checks are %s", name, suggestion(name, known), strings.Join(known, ", "))
+			return nil, api.Problemf(api.Invalid, "checks names the unknown check %.100q; %sthe checks are %s",
+				name, suggestion(name, known), strings.Join(known, ", "))
 		}
 	}
 	return chosen, nil

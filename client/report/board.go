@@ -114,5 +114,6 @@ func (b *Board) page(c contents) ([]byte, error) {
 	hash := sha256.Sum256([]byte(script))
 	policy := fmt.Sprintf("default-src 'none'; script-src 'sha256-%s'; style-src 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; base-uri 'none'",
 		base64.StdEncoding.EncodeToString(hash[:]))
-	return []byte(strings.NewReplacer("{{policy}}", policy, "{{style}}", style, "{{contents}}", string(data), "{{script}}", script).Replace(asset("page.html"))), nil
+	filler := strings.NewReplacer("{{policy}}", policy, "{{style}}", style, "{{contents}}", string(data), "{{script}}", script)
+	return []byte(filler.Replace(asset("page.html"))), nil
 }

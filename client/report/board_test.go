@@ -40,13 +40,15 @@ func everyState(t *testing.T) *ledgertest.Project {
 	}
 	p.Service.Hook = nil
 	for _, id := range []string{"odd", "clock"} {
-		p.Must(p.Waive(id, ledger.Waiver{Check: "one", Rule: "errors", Until: map[string]string{"odd": "2031-01-01", "clock": "2030-01-01"}[id], Owner: "Ada", Reason: "Soon.", Quarantine: id == "clock"}))
+		until := map[string]string{"odd": "2031-01-01", "clock": "2030-01-01"}[id]
+		p.Must(p.Waive(id, ledger.Waiver{Check: "one", Rule: "errors", Until: until, Owner: "Ada", Reason: "Soon.", Quarantine: id == "clock"}))
 	}
 	p.Must(p.Review("clock", ledger.Review{Kind: "visual", Verdict: ledger.Accept, By: "Ada", Reason: "Tells the time."}))
 	p.Write("edited.html", "edited")
 	p.Write("new.html", "")
 	p.Today = p.Today.AddDate(0, 0, 1)
-	p.Stands("clock approved pass pass; cup failing fail no_verdict; edited unproven stale stale; new unproven not_run not_run; odd unproven waived not_applicable; waiver")
+	p.Stands("clock approved pass pass; cup failing fail no_verdict; edited unproven stale stale; " +
+		"new unproven not_run not_run; odd unproven waived not_applicable; waiver")
 	return p
 }
 
@@ -100,7 +102,9 @@ func TestTheBoardFiltersSearchesAndOpensByMouseAndKeyboard(t *testing.T) {
 	v.sees(rowsShown, "[cup,edited,new,odd,clock]")
 	v.sees(`[...document.querySelectorAll('.sum b, .operator')].map(part => part.textContent).join('')`, "1+1+3=5")
 	v.sees(onPage, "expired after 2030-01-01")
-	for _, c := range [][2]string{{"stage unproven", "[edited,new,odd]"}, {"state stale", "[edited]"}, {"state flaky", "[clock]"}, {"column one", "[cup,edited,new,odd]"}} {
+	for _, c := range [][2]string{
+		{"stage unproven", "[edited,new,odd]"}, {"state stale", "[edited]"}, {"state flaky", "[clock]"}, {"column one", "[cup,edited,new,odd]"},
+	} {
 		v.click(`[data-key="` + c[0] + `"]`)
 		v.sees(rowsShown, c[1])
 		v.click("#shown button")

@@ -81,7 +81,8 @@ func (l *live) look() look {
 	if err == nil {
 		text, err = json.Marshal(shown)
 	}
-	if l.latest.err = err; err == nil {
+	l.latest.err = err
+	if err == nil {
 		sum := sha256.Sum256(text)
 		l.latest = look{status: status, view: text, revision: hex.EncodeToString(sum[:8])}
 	}

@@ -1,4 +1,5 @@
 // Package report shows a ledger: as a board for people, as JUnit for CI, and as Markdown for a pull request.
+// It serves the command line, and is not meant for users.
 package report
 
 import "github.com/vernier/vernier/client/ledger"

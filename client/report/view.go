@@ -94,6 +94,8 @@ func viewOfRow(row *ledger.Row, thumbnail string) rowView {
 	return v
 }
 
+var changeCaptions = map[string]string{"file": "files", "options": "options", "rule_version": "rules", "renderer": "renderer", "unwatched": "no inputs"}
+
 // caption names the rule, the reason or the file that puts a cell in its state.
 func caption(cell *ledger.Cell) string {
 	var names []string
@@ -101,7 +103,7 @@ func caption(cell *ledger.Cell) string {
 		if change.What == "file" && change.Path != "" {
 			names = append(names, filepath.Base(change.Path))
 		} else {
-			names = append(names, map[string]string{"file": "files", "options": "options", "rule_version": "rules", "renderer": "renderer", "unwatched": "no inputs"}[change.What])
+			names = append(names, changeCaptions[change.What])
 		}
 	}
 	switch cell.State {

@@ -1,5 +1,5 @@
 // Package check says what a check is. A check gathers facts from a scene and writes what it saw on a Sheet.
-// This package does the rest: limits, skipping, the worst value of each rule, verdicts and evidence.
+// This package does the rest: limits, skipping, the worst value of each rule, verdicts and evidence. It is not meant for users.
 package check
 
 import (

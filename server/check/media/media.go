@@ -33,7 +33,10 @@ var rules = []check.Rule{
 	colortags.LayersRule,
 	{Name: "spec", Unit: "count", Limit: check.AtMost(0), About: "Fields of spec that the file does not match."},
 	{Name: "blank", Unit: "%", Limit: check.AtMost(5), About: "Frames that have no ink."},
-	{Name: "frozen", Unit: "levels", Limit: check.AtLeast(12), About: "The most that any 8 px square of a film changes from its first frame, beyond what a codec explains."},
+	{
+		Name: "frozen", Unit: "levels", Limit: check.AtLeast(12),
+		About: "The most that any 8 px square of a film changes from its first frame, beyond what a codec explains.",
+	},
 	{Name: "silence", Unit: "dBFS", Limit: check.AtLeast(-60), About: "The peak of the sound."},
 	{Name: "flash", Unit: "a second", Limit: check.AtMost(3), About: "General or red flashes in the worst second, as WCAG 2.3.1 counts them."},
 }

@@ -16,7 +16,10 @@ import (
 var proofs embed.FS
 
 var rules = []check.Rule{
-	{Name: "title", Unit: "characters", Limit: check.Between(1, 70), About: "The length of each page's title. One that is missing, or that another page has too, counts as 0."},
+	{
+		Name: "title", Unit: "characters", Limit: check.Between(1, 70),
+		About: "The length of each page's title. One that is missing, or that another page has too, counts as 0.",
+	},
 	{Name: "description", Unit: "characters", Limit: check.Between(50, 165), About: "The same for its description."},
 	{Name: "canonical", Unit: "count", Limit: check.AtMost(0), About: "Pages without one canonical link to themselves, or to the page that they are a copy of."},
 	{Name: "headings", Unit: "count", Limit: check.AtMost(0), About: "Pages without exactly one h1, and headings that skip a level."},
@@ -41,7 +44,8 @@ var Check = check.New(check.Definition[api.SEORequest]{
 		}
 		err = crawler.Crawl(ctx)
 		if exempt := len(crawler.Pages) - len(crawler.Indexable()); exempt > 0 {
-			job.Note(fmt.Sprintf("%d of the %d pages are not for search engines, and were judged only for their links; sitemap lists them", exempt, len(crawler.Pages)))
+			job.Note(fmt.Sprintf("%d of the %d pages are not for search engines, and were judged only for their links; sitemap lists them",
+				exempt, len(crawler.Pages)))
 		}
 		judge(&crawler.Site, sheet)
 		return err
