@@ -86,7 +86,8 @@ func initCommand(a *app) *cobra.Command {
 			}
 			project, err := ledger.Init(".", checks)
 			if err == nil {
-				a.Stdout.Linef("Wrote %s: %s, each with %s. Next: vernier gate", ledger.ProjectFile, ledger.Count(len(project.Subjects), "subject"), describe.Join(", ", checks...))
+				a.Stdout.Linef("Wrote %s: %s, each with %s. Next: vernier gate",
+					ledger.ProjectFile, ledger.Count(len(project.Subjects), "subject"), describe.Join(", ", checks...))
 			}
 			return err
 		},
