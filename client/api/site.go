@@ -36,3 +36,9 @@ type Preview struct {
 	Steps  []Step  `json:"steps,omitempty"`
 	AtMS   float64 `json:"at_ms,omitempty"`
 }
+
+// Traits says that the check crawls.
+func (SEORequest) Traits() CheckTraits { return CheckTraits{ReadsWholeSite: true, GuessesPaths: true} }
+
+// Traits says that the check may crawl.
+func (ShareRequest) Traits() CheckTraits { return CheckTraits{GuessesPaths: true} }

@@ -8,11 +8,13 @@ type CheckTraits struct {
 	GuessesPaths bool
 }
 
-// The traits are kept here and not sent by the service, because the uploads are chosen before it has answered anything.
-var checkTraits = map[string]CheckTraits{
-	"seo":   {ReadsWholeSite: true, GuessesPaths: true},
-	"share": {GuessesPaths: true},
-}
+// Traits are declared on a wire type and not sent by the service, because the uploads are chosen before it has answered anything.
+type withTraits interface{ Traits() CheckTraits }
 
 // TraitsOf gives the traits of the named check. Most have none, and nor has one that is newer than this package.
-func TraitsOf(check string) CheckTraits { return checkTraits[check] }
+func TraitsOf(check string) CheckTraits {
+	if request, declares := NewCheckRequest(check).(withTraits); declares {
+		return request.Traits()
+	}
+	return CheckTraits{}
+}

@@ -1,4 +1,5 @@
-// Package browser starts, supervises and lends headless Chromium processes. It knows nothing of pages.
+// Package browser starts, supervises and lends headless Chromium processes, with the flags and the empty tabs that
+// package page needs of them.
 package browser
 
 import (
@@ -17,6 +18,8 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
+
+	"github.com/vernier/vernier/client/tail"
 )
 
 // Config says how to start a browser.
@@ -47,7 +50,7 @@ type Browser struct {
 
 	process    *exec.Cmd
 	profileDir string
-	stderr     tail
+	stderr     *tail.Writer
 	killed     sync.Once
 	why        atomic.Pointer[Why]
 	spare      *Spare
@@ -80,7 +83,7 @@ func launch(ctx context.Context, config Config, profile Profile) (*Browser, erro
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{Profile: profile, profileDir: profileDir}
+	b := &Browser{Profile: profile, profileDir: profileDir, stderr: tail.New(keptStderrBytes)}
 	if err := b.start(config); err != nil {
 		return nil, errors.Join(fmt.Errorf("starting %s: %w", config.Path, err), os.RemoveAll(profileDir))
 	}
@@ -113,7 +116,7 @@ func (b *Browser) start(config Config) error {
 	b.process.ExtraFiles = []*os.File{commandsOut, repliesIn}                                // Chromium exits when these close, so it cannot outlive us
 	b.process.Env = append(inheritedEnvironment(), "TMPDIR="+b.profileDir, "LC_ALL=C.UTF-8") // in the C locale, file names with accents are lost
 	// Every child inherits stderr, so waiting for it to close waits for them all.
-	b.process.Stderr = &b.stderr
+	b.process.Stderr = b.stderr
 	b.process.WaitDelay = 2 * time.Second
 	b.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if b.SecureOrigin != "" {

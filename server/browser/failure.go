@@ -4,34 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 )
 
-const tailBytes = 2048
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, p...)
-	t.text = t.text[max(0, len(t.text)-tailBytes):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(string(t.text), ""))
-}
+// keptStderrBytes are enough for a browser's last words.
+const keptStderrBytes = 2048
 
 // launchFailure leaves err unwrapped: ErrGone would pass for a crash, and hide the browser's own words.
 func launchFailure(config Config, err error, stderr string) error {
 	message := fmt.Sprintf("%s did not start: %v", config.Path, err)
+	stderr = strings.TrimSpace(strings.ToValidUTF8(stderr, ""))
 	if stderr != "" {
 		message += "\nIt said:\n" + stderr
 	}

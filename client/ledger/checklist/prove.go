@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vernier/vernier/client/internal/shell"
+	"github.com/vernier/vernier/client/tail"
 )
 
 // Outcome is what became of an item. It has exactly one.
@@ -66,11 +67,12 @@ var runsVernier = regexp.MustCompile(`(^|[\s/;&|])vernier\s`)
 func (p Prover) run(parent context.Context, command string) (output string, answered bool, err error) {
 	ctx, cancel := context.WithTimeout(parent, p.Timeout)
 	defer cancel()
-	var end tail
+	const keptBytes = 1000
+	end := tail.New(keptBytes)
 	process := shell.Command(ctx, command)
-	process.Env, process.Stdout, process.Stderr, process.WaitDelay = p.Env, &end, &end, time.Second
+	process.Env, process.Stdout, process.Stderr, process.WaitDelay = p.Env, end, end, time.Second
 	err = process.Run()
-	output = strings.TrimSpace(strings.ToValidUTF8(string(end), ""))
+	output = strings.TrimSpace(strings.ToValidUTF8(end.String(), ""))
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
@@ -85,14 +87,4 @@ func (p Prover) run(parent context.Context, command string) (output string, answ
 	// A shell says 126 or 127 of a command that it cannot run; vernier says 3 or 4 where it could not tell.
 	code := exit.ExitCode()
 	return output, code > 0 && code != 126 && code != 127 && (code != 3 && code != 4 || !runsVernier.MatchString(command)), err
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(data []byte) (int, error) {
-	const keptBytes = 1000
-	*t = append(*t, data...)
-	*t = (*t)[max(0, len(*t)-keptBytes):]
-	return len(data), nil
 }
