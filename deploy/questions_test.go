@@ -16,7 +16,8 @@ type square struct{ side, drop int } // in vmin
 func nthSquare(n int) square { return square{side: 50 + 2*(n%7), drop: 10 * (n % 3 / 2)} }
 
 func (s square) html() string {
-	return fmt.Sprintf(`<!doctype html><div style="position:fixed;inset:0;margin:auto;width:%[1]dvmin;height:%[1]dvmin;translate:0 %dvmin;background:#c00"></div>`, s.side, s.drop)
+	return fmt.Sprintf(`<!doctype html><div style="position:fixed;inset:0;margin:auto;width:%[1]dvmin;height:%[1]dvmin;translate:0 `+
+		`%dvmin;background:#c00"></div>`, s.side, s.drop)
 }
 
 func sceneOf(html string) api.Scene {

@@ -106,7 +106,8 @@ func TestTheTwoLayersAreReadApartAndRetaggedTogether(t *testing.T) {
 			check(t, workers.Retag(t.Context(), in, out, c.asked))
 			after, err := workers.Probe(t.Context(), out)
 			check(t, err)
-			if after.Video.Color != (api.ColorLayers{Container: c.want, Bitstream: c.want}) || after.Format != before.Format || !after.Complete || after.Video.Rotation != 90 {
+			if after.Video.Color != (api.ColorLayers{Container: c.want, Bitstream: c.want}) || after.Format != before.Format ||
+				!after.Complete || after.Video.Rotation != 90 {
 				t.Errorf("after: %+v %+v", after, after.Video)
 			}
 			if said := run(t, nil, "mediainfo", "--Inform=Video;%matrix_coefficients_Source%", out); !strings.Contains(string(said), "Container / Stream") {

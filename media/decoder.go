@@ -26,7 +26,8 @@ func newDecoder(in *input, stream *astiav.Stream) (*decoder, error) {
 		codec = astiav.FindDecoderByName(map[astiav.CodecID]string{astiav.CodecIDVp8: "libvpx", astiav.CodecIDVp9: "libvpx-vp9"}[id])
 	}
 	if codec == nil {
-		return nil, faultf(ErrUnsupported, "there is no decoder for the file's %s codec (%s); convert it to a common one, such as H.264 or AAC", stream.CodecParameters().MediaType(), id.Name())
+		return nil, faultf(ErrUnsupported, "there is no decoder for the file's %s codec (%s); convert it to a common one, such as H.264 or AAC",
+			stream.CodecParameters().MediaType(), id.Name())
 	}
 	d := &decoder{in: in, stream: stream, context: astiav.AllocCodecContext(codec)}
 	err := d.context.FromCodecParameters(stream.CodecParameters())

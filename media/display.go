@@ -91,7 +91,8 @@ func (d *display) cannotConvert(frame *astiav.Frame, cause error) error {
 	if outOfMemory(cause) {
 		return errOutOfMemory
 	}
-	return faultf(ErrUnsupported, "pictures in %s with the matrix %s cannot be turned into RGB; convert the file to BT.709", frame.PixelFormat(), frame.ColorSpace())
+	return faultf(ErrUnsupported, "pictures in %s with the matrix %s cannot be turned into RGB; convert the file to BT.709",
+		frame.PixelFormat(), frame.ColorSpace())
 }
 
 func (d *display) free() {

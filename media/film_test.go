@@ -90,7 +90,8 @@ func TestMP4IsAtLeastAsGoodAsVeryfastCRF18(t *testing.T) {
 
 func TestMP4IsTaggedInBothLayersAndStartsFast(t *testing.T) {
 	path := writeFilm(t, FilmSpec{Format: MP4, FPS: 30}, []*image.NRGBA{chart(16), chart(16)})
-	said := run(t, nil, "mediainfo", "--Inform=Video;%matrix_coefficients% %colour_primaries% %transfer_characteristics% %colour_range% %ChromaSubsampling% %matrix_coefficients_Source%", path)
+	said := run(t, nil, "mediainfo", "--Inform=Video;%matrix_coefficients% %colour_primaries% %transfer_characteristics% %colour_range% "+
+		"%ChromaSubsampling% %matrix_coefficients_Source%", path)
 	if want := "BT.709 BT.709 BT.709 Limited 4:2:0 Container / Stream"; strings.TrimSpace(string(said)) != want {
 		t.Errorf("mediainfo says %q, want %q", said, want)
 	}
@@ -151,7 +152,8 @@ func TestFilmsKeepAlphaOnlyWhereAsked(t *testing.T) {
 			for _, got := range []*image.NRGBA{ours[1].Picture, theirs[1]} {
 				for x := 14; x < 96; x += 32 {
 					middle := image.Rect(x, 14, x+4, 18)
-					if off := measure.Differ(measure.Crop(want, middle), measure.Crop(got, middle), 0); off.MaxError > 2 || info.Alpha != kept || got.NRGBAAt(80, 16).A != 255 {
+					if off := measure.Differ(measure.Crop(want, middle), measure.Crop(got, middle), 0); off.MaxError > 2 ||
+						info.Alpha != kept || got.NRGBAAt(80, 16).A != 255 {
 						t.Errorf("%s, alpha %v: %v at x=%d, want %v; info says %v", format, alpha, got.NRGBAAt(x, 14), x, want.NRGBAAt(x, 14), info.Alpha)
 					}
 				}

@@ -92,7 +92,8 @@ func ffprobe(t testing.TB, path string) map[string]string {
 func ffmpegFrames(t testing.TB, path string, size image.Point, inputArgs ...string) (frames []*image.NRGBA) {
 	t.Helper()
 	args := append(append([]string{"-v", "error"}, inputArgs...), "-i", path)
-	raw := run(t, nil, "ffmpeg", append(args, strings.Fields("-fps_mode passthrough -vf scale=flags=accurate_rnd+full_chroma_int -pix_fmt rgba -f rawvideo -")...)...)
+	raw := run(t, nil, "ffmpeg", append(args,
+		strings.Fields("-fps_mode passthrough -vf scale=flags=accurate_rnd+full_chroma_int -pix_fmt rgba -f rawvideo -")...)...)
 	for n := 4 * size.X * size.Y; len(raw) >= n; raw = raw[n:] {
 		frames = append(frames, &image.NRGBA{Pix: raw[:n], Stride: 4 * size.X, Rect: image.Rectangle{Max: size}})
 	}

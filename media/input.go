@@ -78,7 +78,8 @@ func (in *input) identify() error {
 	case isPlaylist(head):
 		return faultf(ErrUnreadable, "the file is a playlist, and the files that it names are not read; send the media file itself")
 	case !known:
-		return faultf(ErrUnreadable, "the file's content is not an image, a video or a sound, whatever its name says; send a format such as MP4, WebM, PNG, JPEG or WAV")
+		return faultf(ErrUnreadable,
+			"the file's content is not an image, a video or a sound, whatever its name says; send a format such as MP4, WebM, PNG, JPEG or WAV")
 	case begins(head, "RIFF????WEBPVP8X?????") && head[20]&2 != 0:
 		return faultf(ErrUnsupported, "animated WebP cannot be read; convert it to APNG, GIF or WebM")
 	}
@@ -140,7 +141,8 @@ func (in *input) chooseStreams() error {
 	case in.video == nil && in.audio == nil:
 		return in.unreadable(errors.New("it holds no pictures and no sound"))
 	case in.heif() && in.format.NbStreams() > 1:
-		return faultf(ErrUnsupported, "this %s picture is stored in several parts (tiles or layers), which cannot be read; convert it to PNG or JPEG", in.container.extension)
+		return faultf(ErrUnsupported, "this %s picture is stored in several parts (tiles or layers), which cannot be read; convert it to PNG or JPEG",
+			in.container.extension)
 	case in.video == nil:
 		return nil
 	}

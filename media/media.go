@@ -2,6 +2,7 @@
 //
 // What Vernier makes itself is encoded in this process: see EncodeStill and NewFilm. Files from anybody
 // else are only ever opened in worker processes that can be killed: see Workers.
+// It is not meant for users.
 package media
 
 import (

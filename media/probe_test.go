@@ -60,10 +60,12 @@ func TestWholeFilesAreCompleteAndCutOnesAreNot(t *testing.T) {
 			}
 			if v := got.Video; (v != nil) != (c.frames > 0) {
 				t.Errorf("video is %+v", v)
-			} else if v != nil && (v.Frames != c.frames || v.Codec != facts["codec_name"] || v.PixFmt != facts["pix_fmt"] || v.Width != 128 || math.Abs(v.FPS-30*c.ms/1000) > 0.05) {
+			} else if v != nil && (v.Frames != c.frames || v.Codec != facts["codec_name"] || v.PixFmt != facts["pix_fmt"] ||
+				v.Width != 128 || math.Abs(v.FPS-30*c.ms/1000) > 0.05) {
 				t.Errorf("video is %+v; ffprobe says %s, %s", v, facts["codec_name"], facts["pix_fmt"])
 			}
-			if a := got.Audio; (a != nil) != strings.Contains(c.args, tone) || a != nil && (math.Abs(a.PeakDB+6.02) > 1.5 || math.Abs(a.RMSDB+9.03) > 0.6 || a.SampleRate != 48000) {
+			if a := got.Audio; (a != nil) != strings.Contains(c.args, tone) || a != nil &&
+				(math.Abs(a.PeakDB+6.02) > 1.5 || math.Abs(a.RMSDB+9.03) > 0.6 || a.SampleRate != 48000) {
 				t.Errorf("audio is %+v", a)
 			}
 			if c.frames > 0 {

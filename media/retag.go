@@ -20,7 +20,8 @@ func retag(from, to string, asked api.ColorTags, limits Limits, report reporter)
 	container, bitstream := p.in.outerColors, bitstreamColors(codec, p.ahead)
 	p.close()
 	if codec != astiav.CodecIDH264 && codec != astiav.CodecIDHevc || copyMuxers[extension] == "" {
-		return faultf(ErrUnsupported, "only H.264 and HEVC in MP4, MOV or Matroska can be retagged, and this is %s in %s; render it to mp4 instead", codec.Name(), extension)
+		return faultf(ErrUnsupported, "only H.264 and HEVC in MP4, MOV or Matroska can be retagged, and this is %s in %s; render it to mp4 instead",
+			codec.Name(), extension)
 	}
 	tags, err := tagsToWrite(asked, container, bitstream)
 	if err != nil {
@@ -58,7 +59,8 @@ func retag(from, to string, asked api.ColorTags, limits Limits, report reporter)
 // tagsToWrite fills what was not asked for from the container, and then from the bitstream.
 func tagsToWrite(asked api.ColorTags, container, bitstream colors) (colors, error) {
 	if asked == (api.ColorTags{}) && container.or(onlyLimited).names() == onlyLimited.names() {
-		return colors{}, faultf(ErrInvalid, "the container has no colour tags to copy; give color with color_space, color_primaries, color_transfer and color_range (for most HD video: bt709, bt709, bt709, tv)")
+		return colors{}, faultf(ErrInvalid, "the container has no colour tags to copy; give color with color_space, color_primaries, "+
+			"color_transfer and color_range (for most HD video: bt709, bt709, bt709, tv)")
 	}
 	tags := container.or(bitstream).or(onlyLimited)
 	for _, field := range []struct {
@@ -68,7 +70,8 @@ func tagsToWrite(asked api.ColorTags, container, bitstream colors) (colors, erro
 	}{
 		{"color_space", asked.ColorSpace, func(n int) { tags.space = astiav.ColorSpace(n) }, func() string { return tags.names().ColorSpace }},
 		{"color_primaries", asked.ColorPrimaries, func(n int) { tags.primaries = astiav.ColorPrimaries(n) }, func() string { return tags.names().ColorPrimaries }},
-		{"color_transfer", asked.ColorTransfer, func(n int) { tags.transfer = astiav.ColorTransferCharacteristic(n) }, func() string { return tags.names().ColorTransfer }},
+		{"color_transfer", asked.ColorTransfer, func(n int) { tags.transfer = astiav.ColorTransferCharacteristic(n) },
+			func() string { return tags.names().ColorTransfer }},
 		{"color_range", asked.ColorRange, func(n int) { tags.levels = astiav.ColorRange(n) }, func() string { return tags.names().ColorRange }},
 	} {
 		if field.asked == "" {

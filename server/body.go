@@ -77,7 +77,8 @@ func (c *call) readBody() ([]byte, error) {
 	if err == nil || isProblem || isDisk {
 		return text, err
 	}
-	return nil, api.Problemf(api.Malformed, "the multipart body cannot be read (%.200v); send it whole, and let the HTTP library set Content-Type with its boundary", err)
+	return nil, api.Problemf(api.Malformed,
+		"the multipart body cannot be read (%.200v); send it whole, and let the HTTP library set Content-Type with its boundary", err)
 }
 
 func (c *call) readParts(parts *multipart.Reader) (text []byte, err error) {

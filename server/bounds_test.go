@@ -65,7 +65,8 @@ func TestMetricsFollowTheWork(t *testing.T) {
 		`vernier_queue_seconds_bucket{le="0.1"}`: 0, `vernier_job_seconds_count{route="/v1/checks/contract"}`: 1,
 		`vernier_verdicts_total{check="contract",verdict="pass"}`: 1, `vernier_requests_total{route="other",status="404"}`: 1,
 	})
-	if got := metricsOf(t, base); got["vernier_browser_memory_bytes"] < 20<<20 || got["vernier_browser_memory_bytes"] > 1<<30 || got["vernier_memory_available_bytes"] < 1<<20 {
+	if got := metricsOf(t, base); got["vernier_browser_memory_bytes"] < 20<<20 || got["vernier_browser_memory_bytes"] > 1<<30 ||
+		got["vernier_memory_available_bytes"] < 1<<20 {
 		t.Errorf("a browser holds %v bytes, and %v are free", got["vernier_browser_memory_bytes"], got["vernier_memory_available_bytes"])
 	}
 }
@@ -94,7 +95,8 @@ func TestPageMemoryIsCapped(t *testing.T) {
 	const glutton = `<script>for (const kept = [];;) kept.push(new Uint8Array(256 << 20))</script>`
 	wantProblem(t, post(t, base+"/v1/render", "{"+small+"}", files{"a.html": glutton}), 422, api.PageCrashed, "768 MiB")
 	const buffers = `<script>const gl = document.createElement("canvas").getContext("webgl"), data = new Uint8Array(32 << 20).fill(1), kept = []
-		for (let i = 0; i < 48; i++) { kept[i] = gl.createBuffer(); gl.bindBuffer(gl.ARRAY_BUFFER, kept[i]); gl.bufferData(gl.ARRAY_BUFFER, data, gl.STATIC_DRAW); gl.getError() }
+		for (let i = 0; i < 48; i++) { kept[i] = gl.createBuffer(); gl.bindBuffer(gl.ARRAY_BUFFER, kept[i]); ` +
+		`gl.bufferData(gl.ARRAY_BUFFER, data, gl.STATIC_DRAW); gl.getError() }
 		for (;;);</script>`
 	wantProblem(t, post(t, base+"/v1/render", `{"timeout_ms":60000,`+small+"}", files{"a.html": buffers}), 422, api.PageCrashed, "WebGL")
 }
@@ -137,7 +139,8 @@ func TestJobsShareNothingAndReadNoFiles(t *testing.T) {
 	if got := valueOf(t, base, small, "window.read", files{"a.html": `<script src="file://` + own + `"></script>`}); got != "undefined" {
 		t.Error("a page ran a file of the service's machine")
 	}
-	for _, request := range []string{`{"source":{"url":"file://%s"}}`, `{"source":{"url":"view-source:file://%s"}}`, `{"source":{"html":"a"},"steps":[{"goto":"file://%s"}]}`} {
+	for _, request := range []string{`{"source":{"url":"file://%s"}}`, `{"source":{"url":"view-source:file://%s"}}`,
+		`{"source":{"html":"a"},"steps":[{"goto":"file://%s"}]}`} {
 		if got := post(t, base+"/v1/render", fmt.Sprintf(request, own), nil); got.status != 403 && got.status != 422 {
 			t.Errorf("%s gave %d", request, got.status)
 		}

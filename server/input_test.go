@@ -126,7 +126,8 @@ func TestTokenAndLimits(t *testing.T) {
 		wantProblem(t, get(t, base+path), 401, api.Unauthorized, "Authorization: Bearer")
 	}
 	wantProblem(t, with("sesam", render(files{"a.html": square})), 401, api.Unauthorized, "--token")
-	if alive, ready, right := get(t, base+"/healthz"), get(t, base+"/readyz"), with("sesame", render(files{"a.html": square})); alive.status != 200 || ready.status != 200 || right.status != 200 {
+	if alive, ready, right := get(t, base+"/healthz"), get(t, base+"/readyz"),
+		with("sesame", render(files{"a.html": square})); alive.status != 200 || ready.status != 200 || right.status != 200 {
 		t.Errorf("got %d, %d and %d", alive.status, ready.status, right.status)
 	}
 	wantProblem(t, with("sesame", render(files{"a": "", "b": ""})), 413, api.TooLarge, "--max-files")

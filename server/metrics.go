@@ -34,9 +34,10 @@ func newMetrics(s *Server) *metrics {
 		requests: with.NewCounterVec(prometheus.CounterOpts{Name: "requests_total", Help: "Requests answered."}, []string{"route", "status"}),
 		verdicts: with.NewCounterVec(prometheus.CounterOpts{Name: "verdicts_total", Help: "Results of checks."}, []string{"check", "verdict"}),
 		worked:   with.NewHistogramVec(prometheus.HistogramOpts{Name: "job_seconds", Help: "How long jobs worked.", Buckets: secondsBuckets}, []string{"route"}),
-		queued:   with.NewHistogram(prometheus.HistogramOpts{Name: "queue_seconds", Help: "How long jobs waited for a slot and for memory.", Buckets: secondsBuckets}),
-		retried:  with.NewCounter(prometheus.CounterOpts{Name: "jobs_retried_total", Help: "Jobs run again because their browser died."}),
-		pressed:  with.NewCounter(prometheus.CounterOpts{Name: "jobs_under_pressure_total", Help: "Jobs that ran with less memory free than --min-free-bytes."}),
+		queued: with.NewHistogram(prometheus.HistogramOpts{Name: "queue_seconds", Help: "How long jobs waited for a slot and for memory.",
+			Buckets: secondsBuckets}),
+		retried: with.NewCounter(prometheus.CounterOpts{Name: "jobs_retried_total", Help: "Jobs run again because their browser died."}),
+		pressed: with.NewCounter(prometheus.CounterOpts{Name: "jobs_under_pressure_total", Help: "Jobs that ran with less memory free than --min-free-bytes."}),
 	}
 }
 

@@ -44,7 +44,8 @@ func TestATallPageServesAsItsOwnBaseline(t *testing.T) {
 	const view = `"view":{"width":50,"height":100,"full_page":true}`
 	base, uploads := servertest.URL(t), files{"index.html": `<body style="margin: 0; height: 17000px; background: linear-gradient(red, blue)">`}
 	uploads["tall.png"] = string(post(t, base+"/v1/render", `{`+view+`}`, uploads).body)
-	compared := decoded[api.Comparison](t, post(t, base+"/v1/compare", `{"a":{"source":{"file":"index.html"},`+view+`},"b":{"source":{"file":"tall.png"}}}`, uploads), 200)
+	compared := decoded[api.Comparison](t,
+		post(t, base+"/v1/compare", `{"a":{"source":{"file":"index.html"},`+view+`},"b":{"source":{"file":"tall.png"}}}`, uploads), 200)
 	if compared.Height != 17000 || compared.DifferingPixels != 0 {
 		t.Errorf("got %+v", compared)
 	}

@@ -1,4 +1,5 @@
 // Package server is Vernier's HTTP service: routes, auth and errors. It does no judging and speaks to no browser.
+// Start and Config are meant for users who run the service inside a program.
 package server
 
 import (

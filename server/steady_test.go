@@ -11,7 +11,8 @@ import (
 
 func TestRealTimeVoidsAVerdictOnlyWhereItShows(t *testing.T) {
 	page := func(sizeVmin, use string) api.Scene {
-		return api.Scene{Source: api.Source{HTML: `<div id="s" style="position: fixed; inset: 0; margin: auto; background: red; width: 50vmin; height: ` + sizeVmin + `vmin"></div>
+		return api.Scene{Source: api.Source{HTML: `<div id="s" style="position: fixed; inset: 0; margin: auto; background: red; width: 50vmin; height: ` +
+			sizeVmin + `vmin"></div>
 			<script>const audio = new AudioContext; for (const ms of [0, 400, 1400]) setTimeout(() => { const now = audio.currentTime; ` + use + ` }, ms)</script>`}}
 	}
 	const shows = `s.style.background = "hsl(" + now * 100 + " 100 50)"`

@@ -46,13 +46,15 @@ func TestATimeoutNamesWhatItWaitedFor(t *testing.T) {
 	for words, c := range map[string]struct{ page, steps string }{
 		"(step 1, eval) a script never yielded": {steps: `{"eval":"for (;;);"}`},
 		"/never.":                               {page: `<a href="never">a</a>`, steps: `{"click":"a"}`},
-		"the page kept polling":                 {page: `<script>(async () => { for (let i = 0; ; i++) await fetch("slow?" + i, {method: "POST"}), await fetch("slow/" + i) })()</script>`},
+		"the page kept polling": {page: `<script>(async () => { for (let i = 0; ; i++) await fetch("slow?" + i, ` +
+			`{method: "POST"}), await fetch("slow/" + i) })()</script>`},
 		"waiting in step 1 (wait_for): #gone was never visible": {page: busy, steps: `{"wait_for":"#gone"}`},
 		"(step 1, wait_ms) nothing was stuck":                   {page: busy, steps: `{"wait_ms":60000}`},
 	} {
 		t.Run(words, func(t *testing.T) { wantProblem(t, render(c.page, c.steps), 504, api.Timeout, words) })
 	}
-	for victim, words := range map[string]string{"--user-data-dir": "the browser had stopped answering", "--type=gpu-process": "the browser had not finished a frame"} {
+	for victim, words := range map[string]string{"--user-data-dir": "the browser had stopped answering",
+		"--type=gpu-process": "the browser had not finished a frame"} {
 		t.Run(words, func(t *testing.T) {
 			wantServing(t, base)
 			asked := make(chan struct{}, 1)

@@ -21,7 +21,8 @@ import (
 
 func TestPageSeesItsUploads(t *testing.T) {
 	uploads := files{
-		"my site/page.html":      `<script type=module src="/JS/Main.mjs"></script><link rel=stylesheet href=gone.css><p>€</p><img src="café.png"><iframe src=old.html></iframe>`,
+		"my site/page.html": `<script type=module src="/JS/Main.mjs"></script><link rel=stylesheet href=gone.css>` +
+			`<p>€</p><img src="café.png"><iframe src=old.html></iframe>`,
 		"my site/old.html":       "<meta charset=windows-1252>\x80",
 		"my site/cafe\u0301.png": blankPNG(t, 7, 7),
 		"js/main.mjs":            `window.fromModule = "ü"`,
@@ -29,7 +30,8 @@ func TestPageSeesItsUploads(t *testing.T) {
 	}
 	got := decoded[api.Measurement](t, post(t, servertest.URL(t)+"/v1/measure", `{
 		"source": {"file": "my site/page.html?a=1#b"}, "view": {"width": 100, "height": 100, "cross_origin_isolated": true},
-		"values": {"all": "[isSecureContext, crossOriginIsolated, location.search, location.hash, fromModule, document.querySelector('p').textContent, document.images[0].naturalWidth, frames[0].document.body.textContent].join()"}
+		"values": {"all": "[isSecureContext, crossOriginIsolated, location.search, location.hash, fromModule, document.querySelector('p').textContent, `+
+		`document.images[0].naturalWidth, frames[0].document.body.textContent].join()"}
 	}`, uploads), 200)
 	if seen := textOf(t, got, "all"); seen != "true,true,?a=1,#b,ü,€,7,€" {
 		t.Errorf("the page saw %s", seen)
@@ -37,7 +39,8 @@ func TestPageSeesItsUploads(t *testing.T) {
 	read := func(name string) api.Loaded {
 		return api.Loaded{Path: name, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(uploads[name])))}
 	}
-	want := []api.Loaded{read("js/main.mjs"), read("my site/cafe\u0301.png"), {Path: "my site/gone.css", Missing: true}, read("my site/old.html"), read("my site/page.html")}
+	want := []api.Loaded{read("js/main.mjs"), read("my site/cafe\u0301.png"), {Path: "my site/gone.css", Missing: true},
+		read("my site/old.html"), read("my site/page.html")}
 	if !slices.Equal(got.Loaded, want) {
 		t.Errorf("loaded is %v, want %v", got.Loaded, want)
 	}
@@ -47,7 +50,8 @@ func TestPageSeesItsUploads(t *testing.T) {
 }
 
 func TestFileAnswerListsWhatWasMissed(t *testing.T) {
-	request := form(t.Context(), servertest.URL(t)+"/v1/render", `{"source":{"html":"<img src='a, b.png'><img src=/C.png><img src=d/é.png>"},`+small+`}`, files{"c.png": blankPNG(t, 1, 1)})
+	request := form(t.Context(), servertest.URL(t)+"/v1/render", `{"source":{"html":"<img src='a, b.png'><img src=/C.png><img src=d/é.png>"},`+small+`}`,
+		files{"c.png": blankPNG(t, 1, 1)})
 	request.Header.Set("X-Request-Id", "mine-1")
 	got := send(request)
 	if got.header.Get(api.MissingHeader) != "a%2C+b.png,d%2F%C3%A9.png" || !strings.Contains(got.header.Get(api.NotesHeader), "C.png") ||

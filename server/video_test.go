@@ -97,12 +97,14 @@ func TestEveryWayToUseAVideoShowsItsFrame(t *testing.T) {
 			setTimeout(() => document.body.append(v), 200)</script>`},
 		"in a shadow root": {body: `<div><template shadowrootmode="open"><video src="v.webm"></video></template></div>`},
 		"from a media source": {want: 5, body: `<video id="v" autoplay muted></video><script>const source = new MediaSource; v.src = URL.createObjectURL(source);
-			source.onsourceopen = async () => { const bytes = await (await fetch("small.webm")).arrayBuffer(); source.addSourceBuffer('video/webm; codecs="vp9"').appendBuffer(bytes) }</script>`},
-		"far down a page":      {body: below + `<video src="v.webm" autoplay muted></video>`, view: api.View{FullPage: true}, y: 3000, want: 5},
-		"lazy, far down":       {body: below + `<video src="v.webm" loading="lazy"></video>`, view: api.View{FullPage: true}, y: 3000},
-		"lazy, out of sight":   {body: below + below + `<video src="v.webm" loading="lazy" autoplay muted></video>`, want: blank},
-		"as sound, in control": {body: `<audio id="a" src="v.webm" controls autoplay hidden></audio><script>a.ontimeupdate = () => document.bgColor = "#" + (20 + 5 * Math.floor(a.currentTime * 10)).toString(16).repeat(3)</script>`, want: 5},
-		"as sound, waiting":    {body: `<p style="height: 20px"></p><audio src="v.webm" controls></audio>`, want: blank},
+			source.onsourceopen = async () => { const bytes = await (await fetch("small.webm")).arrayBuffer(); source.addSourceBuffer('video/webm; ` +
+			`codecs="vp9"').appendBuffer(bytes) }</script>`},
+		"far down a page":    {body: below + `<video src="v.webm" autoplay muted></video>`, view: api.View{FullPage: true}, y: 3000, want: 5},
+		"lazy, far down":     {body: below + `<video src="v.webm" loading="lazy"></video>`, view: api.View{FullPage: true}, y: 3000},
+		"lazy, out of sight": {body: below + below + `<video src="v.webm" loading="lazy" autoplay muted></video>`, want: blank},
+		"as sound, in control": {body: `<audio id="a" src="v.webm" controls autoplay hidden></audio>` +
+			`<script>a.ontimeupdate = () => document.bgColor = "#" + (20 + 5 * Math.floor(a.currentTime * 10)).toString(16).repeat(3)</script>`, want: 5},
+		"as sound, waiting": {body: `<p style="height: 20px"></p><audio src="v.webm" controls></audio>`, want: blank},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

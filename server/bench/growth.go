@@ -19,7 +19,8 @@ func (b *bench) growth(ctx context.Context) error {
 		}
 	}
 	dots := func(count int) func() error {
-		html := `<style>i { float: left; width: 2px; height: 2px; background: teal; animation: fade 2s infinite } @keyframes fade { 50% { background: gold } }</style>`
+		html := `<style>i { float: left; width: 2px; height: 2px; background: teal; ` +
+			`animation: fade 2s infinite } @keyframes fade { 50% { background: gold } }</style>`
 		request := api.ContractRequest{Scene: api.Scene{Source: api.Source{HTML: html + strings.Repeat("<i></i>", count)}}}
 		return func() error {
 			_, err := b.Contract(ctx, request)

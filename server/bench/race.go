@@ -32,8 +32,9 @@ type work struct {
 var (
 	fourScenes   = []string{"cube", "planes", "canvas", "text"}
 	contractWork = work{"contract", "contract, one scene", fourScenes, api.View{Width: 360, Height: 300}, "", 12, 4000.0 / 12, []string{"playwright-default"}}
-	filmWork     = work{"film", "1080×1920 MP4, 30 frames", fourScenes, api.View{Width: 1080, Height: 1920}, "mp4", 30, 1000.0 / 30, []string{"playwright-default", "puppeteer-capture"}}
-	pngWork      = work{"png", "a PNG of a simple page, warm", []string{"simple"}, api.View{Width: 1280, Height: 800}, "png", 1, 0, []string{"playwright-default"}}
+	filmWork     = work{"film", "1080×1920 MP4, 30 frames", fourScenes, api.View{Width: 1080, Height: 1920}, "mp4",
+		30, 1000.0 / 30, []string{"playwright-default", "puppeteer-capture"}}
+	pngWork = work{"png", "a PNG of a simple page, warm", []string{"simple"}, api.View{Width: 1280, Height: 800}, "png", 1, 0, []string{"playwright-default"}}
 )
 
 func scenePath(name string) string {

@@ -1,5 +1,6 @@
 // Package browser starts, supervises and lends headless Chromium processes, with the flags and the empty tabs that
 // package page needs of them.
+// It is not meant for users.
 package browser
 
 import (
@@ -58,7 +59,8 @@ type Browser struct {
 	vitals     []int // process ids, set before the browser is first lent
 }
 
-var errNoBrowser = errors.New("no headless Chromium on PATH: install Debian's chromium-headless-shell or Google's chrome-headless-shell, or name one with --chromium")
+var errNoBrowser = errors.New("no headless Chromium on PATH: install Debian's chromium-headless-shell or Google's chrome-headless-shell, " +
+	"or name one with --chromium")
 
 // Find looks on PATH for a headless shell, the only build of Chromium that has frame control.
 func Find() (string, error) {
@@ -133,7 +135,8 @@ func (b *Browser) start(config Config) error {
 
 // inheritedEnvironment is only what finds programs, libraries and fonts: the rest may hold secrets.
 func inheritedEnvironment() []string {
-	needed := []string{"PATH", "HOME", "LD_LIBRARY_PATH", "FONTCONFIG_FILE", "FONTCONFIG_PATH", "XDG_DATA_HOME", "XDG_DATA_DIRS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"}
+	needed := []string{"PATH", "HOME", "LD_LIBRARY_PATH", "FONTCONFIG_FILE", "FONTCONFIG_PATH", "XDG_DATA_HOME",
+		"XDG_DATA_DIRS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"}
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return !slices.Contains(needed, name)

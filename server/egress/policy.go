@@ -78,7 +78,8 @@ func (p Policy) refusal(host string, to netip.AddrPort) *api.Problem {
 	address := destination(to.Addr())
 	switch {
 	case within(forbiddenRanges, address):
-		return api.Problemf(api.Blocked, "%s is a link-local, multicast or metadata address, which no page may reach, whatever --allow says", joinPort(host, to.Port()))
+		return api.Problemf(api.Blocked, "%s is a link-local, multicast or metadata address, which no page may reach, whatever --allow says",
+			joinPort(host, to.Port()))
 	case slices.ContainsFunc(p.rules, func(r rule) bool { return r.hasPort(to.Port()) && (r.name == host || within(r.ranges, address)) }):
 		return nil
 	case within(loopbackRanges, address):

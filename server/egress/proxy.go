@@ -1,4 +1,5 @@
 // Package egress is a job's proxy. It serves the job's uploads, and decides where else its pages may connect.
+// It is not meant for users.
 package egress
 
 import (

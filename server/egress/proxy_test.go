@@ -124,7 +124,8 @@ func TestClosedPortIsLoadFailed(t *testing.T) {
 	proxy, client := startProxy(t, listener.Listener.Addr().String())
 	listener.Close()
 	got := fetch(client, listener.URL, nil)
-	if problem := proxy.Unreached(listener.URL); got != "failed" || problem == nil || problem.Code != api.LoadFailed || !strings.Contains(problem.Detail, "refused") {
+	if problem := proxy.Unreached(listener.URL); got != "failed" ||
+		problem == nil || problem.Code != api.LoadFailed || !strings.Contains(problem.Detail, "refused") {
 		t.Errorf("got %q because %v", got, problem)
 	}
 }

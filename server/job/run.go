@@ -1,4 +1,5 @@
 // Package job runs one request: it waits for a slot, holds the deadline, and opens the request's scenes.
+// It is not meant for users.
 package job
 
 import (
@@ -101,10 +102,12 @@ func (j *Job) try(ctx context.Context, timeoutMS int, work func(context.Context,
 	problem, _ := errors.AsType[*api.Problem](err)
 	switch why := j.lease.Lost(); {
 	case why == browser.Swollen:
-		return false, api.Problemf(api.PageCrashed, "the page made its browser hold more memory than the limit of %d MiB allows, in WebGL, blobs or further windows; "+
-			"make it lighter, or raise --max-memory-bytes", j.Limits().MemoryBytes>>20)
+		return false, api.Problemf(api.PageCrashed,
+			"the page made its browser hold more memory than the limit of %d MiB allows, in WebGL, blobs or further windows; "+
+				"make it lighter, or raise --max-memory-bytes", j.Limits().MemoryBytes>>20)
 	case why == browser.Died || errors.Is(err, browser.ErrGone):
-		return true, api.Problemf(api.BrowserCrashed, "the browser died during this job, and so did the next; send the request again, and if it recurs, give the service more memory")
+		return true, api.Problemf(api.BrowserCrashed,
+			"the browser died during this job, and so did the next; send the request again, and if it recurs, give the service more memory")
 	default:
 		return problem != nil && problem.Code == api.BrowserCrashed, err // as when it died while being launched
 	}

@@ -40,7 +40,8 @@ func (j *Job) locate(s api.Scene) (location, error) {
 	case !isMedia:
 		return location{pageURL: address}, nil
 	case len(s.Steps) > 0:
-		return location{}, api.Problemf(api.Invalid, "steps need a page, and %s is an image or a video; remove them, and choose the moment with at_ms or times_ms", file.Name)
+		return location{}, api.Problemf(api.Invalid,
+			"steps need a page, and %s is an image or a video; remove them, and choose the moment with at_ms or times_ms", file.Name)
 	case s.View.Selector != "":
 		return location{}, api.Problemf(api.Invalid, "view.selector needs a page, and %s is an image or a video; remove it", file.Name)
 	}

@@ -1,4 +1,5 @@
 // Package memory says how much more memory this process and its children can have.
+// It is not meant for users.
 package memory
 
 import (

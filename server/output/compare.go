@@ -67,7 +67,8 @@ func Compare(ctx context.Context, job Job, request api.CompareRequest) (api.Comp
 			return api.Comparison{}, err
 		}
 		if p, q := now.a.Rect.Size(), now.b.Rect.Size(); p != q {
-			return api.Comparison{}, invalid("a is %d×%d px and b is %d×%d; give them one size with view.width, view.height and view.scale, which fit an image or a video too",
+			return api.Comparison{}, invalid("a is %d×%d px and b is %d×%d; give them one size with view.width, "+
+				"view.height and view.scale, which fit an image or a video too",
 				p.X, p.Y, q.X, q.Y)
 		}
 		now.difference = measure.Differ(now.a, now.b, thresholdOf(request))

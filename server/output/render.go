@@ -1,4 +1,5 @@
 // Package output answers the requests that are not checks: a scene as a file or as numbers, and two scenes compared.
+// It is not meant for users.
 package output
 
 import (

@@ -1,5 +1,5 @@
 // Package page is one open page: its loading, its clock, its steps, its pictures and its facts.
-// It is the service's own, and not meant for other programs.
+// It is not meant for users.
 //
 // # How the clock works
 //

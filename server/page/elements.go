@@ -178,7 +178,8 @@ func (p *Page) adoptClosedShadowRoots(ctx context.Context) error {
 	if err != nil {
 		return ignoreRefusal(err)
 	}
-	tree, err := browser.Call(ctx, p.session, describeTree, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(root), Depth: new(int64(maxTreeDepth)), Pierce: new(true)})
+	tree, err := browser.Call(ctx, p.session, describeTree,
+		dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(root), Depth: new(int64(maxTreeDepth)), Pierce: new(true)})
 	if err != nil {
 		return ignoreRefusal(err)
 	}

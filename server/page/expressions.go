@@ -88,7 +88,8 @@ func (p *Page) Value(ctx context.Context, expression string) (json.RawMessage, e
 		case result.Error != "":
 			return nil, api.Problemf(api.StepFailed, "%s threw %s", clip(expression), clip(result.Error))
 		case result.Pending:
-			return nil, api.Problemf(api.StepFailed, "%s is a promise that does not settle while page time stands still; start it in an eval step, and wait_until it is done", clip(expression))
+			return nil, api.Problemf(api.StepFailed,
+				"%s is a promise that does not settle while page time stands still; start it in an eval step, and wait_until it is done", clip(expression))
 		}
 		return json.RawMessage(result.JSON), nil
 	})

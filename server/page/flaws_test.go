@@ -15,15 +15,16 @@ import (
 
 func TestWhatSpoilsAPictureIsNoted(t *testing.T) {
 	for name, c := range map[string]struct{ html, note string }{
-		"an exception":      {`<script>fillTitle()</script>`, "a script threw ReferenceError: fillTitle is not defined (/:4)"},
-		"many":              {`<script>for (const i of [1, 1, 2, 3, 4, 5]) setTimeout(() => { throw i })</script>`, "scripts threw 2 other errors"},
-		"a character":       {`<p>é &#x10FFF0; ✓`, "no font has U+10FFF0, so"},
-		"an icon":           {`<style>i::before { content: "\10fff1"; font-family: Gone }</style><i></i>`, "U+10FFF1"},
-		"in a field":        {`<input placeholder="&#x10FFF2;">`, "U+10FFF2"},
-		"in a frame":        {`<iframe srcdoc="&#x10FFF3;"></iframe>`, "U+10FFF3"},
-		"on a canvas":       {`<canvas id="c"></canvas><script>c.getContext("2d").fillText("\u{10FFF4}", 9, 9)</script>`, "U+10FFF4"},
-		"hidden":            {`<p hidden>&#x10FFF0;</p>`, ""},
-		"the world's words": {`<p>Ελληνικά Русский עברית العربية 中文 한국어 हिन्दी বাংলা ਪੰਜਾਬੀ ગુજરાતી ଓଡ଼ିଆ தமிழ் తెలుగు ಕನ್ನಡ മലയാളം සිංහල ไทย 👩‍👩‍👧 ❤️ 🇩🇪 e&#x301;&shy;`, ""},
+		"an exception": {`<script>fillTitle()</script>`, "a script threw ReferenceError: fillTitle is not defined (/:4)"},
+		"many":         {`<script>for (const i of [1, 1, 2, 3, 4, 5]) setTimeout(() => { throw i })</script>`, "scripts threw 2 other errors"},
+		"a character":  {`<p>é &#x10FFF0; ✓`, "no font has U+10FFF0, so"},
+		"an icon":      {`<style>i::before { content: "\10fff1"; font-family: Gone }</style><i></i>`, "U+10FFF1"},
+		"in a field":   {`<input placeholder="&#x10FFF2;">`, "U+10FFF2"},
+		"in a frame":   {`<iframe srcdoc="&#x10FFF3;"></iframe>`, "U+10FFF3"},
+		"on a canvas":  {`<canvas id="c"></canvas><script>c.getContext("2d").fillText("\u{10FFF4}", 9, 9)</script>`, "U+10FFF4"},
+		"hidden":       {`<p hidden>&#x10FFF0;</p>`, ""},
+		"the world's words": {`<p>Ελληνικά Русский עברית العربية 中文 한국어 हिन्दी বাংলা ਪੰਜਾਬੀ ગુજરાતી ଓଡ଼ିଆ தமிழ் తెలుగు ` +
+			`ಕನ್ನಡ മലയാളം සිංහල ไทย 👩‍👩‍👧 ❤️ 🇩🇪 e&#x301;&shy;`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := site{html: c.html}.open(t)
@@ -57,7 +58,8 @@ func TestALoginInTheAddressServesItsOriginAlone(t *testing.T) {
 		o := &opened{t: t, ctx: context.Background(), host: &host{dir: t.TempDir()}}
 		view := scene.Inherit(api.View{Width: 99, Height: 99}, scene.PageDefaults)
 		var err error
-		o.Page, err = page.Open(t.Context(), chromium, page.Options{Scene: api.Scene{View: view}, URL: strings.Replace(guarded.URL, "//", "//"+login+"@", 1), Host: o.host})
+		o.Page, err = page.Open(t.Context(), chromium,
+			page.Options{Scene: api.Scene{View: view}, URL: strings.Replace(guarded.URL, "//", "//"+login+"@", 1), Host: o.host})
 		return o, err
 	}
 	o, err := open("zo%C3%AB:p%40ss:word")

@@ -85,7 +85,8 @@ func (w *watch) hearErrors(from browser.Session, method cdproto.MethodType, para
 			addEntry(j, &j.errors, pageError{from, details.ExceptionID, message})
 			// What is left of a page that our cap has stopped is not the page, and must not be judged as if it were.
 			if strings.Contains(message, "RangeError: Array buffer allocation failed") {
-				w.page.end(api.Problemf(api.PageCrashed, "the page asked for more memory than the limit of %d MiB: %s", w.page.options.Host.Limits().MemoryBytes>>20, message))
+				w.page.end(api.Problemf(api.PageCrashed, "the page asked for more memory than the limit of %d MiB: %s",
+					w.page.options.Host.Limits().MemoryBytes>>20, message))
 			}
 		}
 	case cdproto.EventRuntimeExceptionRevoked:

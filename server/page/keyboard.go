@@ -49,7 +49,8 @@ func keyFor(r rune) kb.Key {
 }
 
 func (p *Page) sendKey(ctx context.Context, key kb.Key, down bool, modifiers int64) error {
-	event := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows, Modifiers: modifiers}
+	event := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key, Code: key.Code,
+		WindowsVirtualKeyCode: key.Windows, Modifiers: modifiers}
 	if key.Shift {
 		event.Modifiers |= modifierBits["Shift"]
 	}

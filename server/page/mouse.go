@@ -141,7 +141,8 @@ func (p *Page) drag(ctx context.Context, drag api.Drag) error {
 }
 
 func (p *Page) drop(ctx context.Context, data *input.DragData, at aim) error {
-	for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
+	for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver,
+		input.DispatchDragEventTypeDrop} {
 		if err := browser.Send(p.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data}).Err(ctx); err != nil {
 			return err
 		}

@@ -25,7 +25,8 @@ func Prove(ctx context.Context, b *browser.Browser) error {
 		err = fmt.Errorf("a square that should be at %v was drawn at %v", want, ink)
 	}
 	if err != nil {
-		return fmt.Errorf("this browser cannot draw frames on request (%w); install Debian's chromium-headless-shell or Google's chrome-headless-shell, as the full browser has no frame control", err)
+		return fmt.Errorf("this browser cannot draw frames on request (%w); install Debian's chromium-headless-shell or Google's chrome-headless-shell, "+
+			"as the full browser has no frame control", err)
 	}
 	return nil
 }

@@ -92,7 +92,8 @@ func (p *Page) setCookies(ctx context.Context, cookies []api.Cookie) error {
 		}
 		err := browser.Send(p.session, network.SetCookies, network.SetCookiesParams{Cookies: []*network.CookieParam{param}}).Err(ctx)
 		if refused(err) {
-			return api.Problemf(api.Invalid, "source.storage_state.cookies[%d] (%q) is not a cookie that a browser accepts; check its domain, path and flags", i, cookie.Name)
+			return api.Problemf(api.Invalid, "source.storage_state.cookies[%d] (%q) is not a cookie that a browser accepts; check its domain, path and flags",
+				i, cookie.Name)
 		}
 		if err != nil {
 			return err

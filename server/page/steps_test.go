@@ -22,7 +22,8 @@ func steps(t *testing.T, text string) (list []api.Step) {
 	return list
 }
 
-const logging = `<script>var log = []; const hear = (...types) => types.forEach(type => addEventListener(type, e => log.push(e.isTrusted ? type : "fake"), true))</script>`
+const logging = `<script>var log = []; const hear = (...types) => types.forEach(type => addEventListener(type, ` +
+	`e => log.push(e.isTrusted ? type : "fake"), true))</script>`
 
 var stepCases = map[string]struct{ html, steps, value, want string }{
 	"click": {`<button id="b" style="margin: 50px">b</button><script>hear("pointerdown", "mouseup", "click")</script>`,
@@ -31,29 +32,42 @@ var stepCases = map[string]struct{ html, steps, value, want string }{
 	"click below the fold": {`<button style="margin-top: 900px" onclick="log.push(1)">b</button>`, `[{"click": "button"}]`, `log`, `[1]`},
 	"click in a frame": {`<iframe style="left: 90px; top: 60px" srcdoc="<button onclick='parent.log.push(1)'>b</button>"></iframe>`,
 		`[{"click": "iframe >>> button"}]`, `log`, `[1]`},
-	"click in a closed root": {`<div><template shadowrootmode="closed"><button onclick="log.push(1)">b</button></template></div>`, `[{"click": "button"}]`, `log`, `[1]`},
-	"follow a link":          {`<a href="css.html">a</a>`, `[{"click": "a"}, {"wait_ms": 100}]`, `[location.pathname, s.getBoundingClientRect().x]`, `["/css.html",10]`},
-	"open a window":          {`<a href="css.html" target="_blank">a</a>`, `[{"click": "a"}, {"wait_ms": 100}]`, `[location.pathname, performance.now()]`, `["/",100]`},
-	"dialog":                 {`<button onclick="log.push(confirm('sure?'))">b</button>`, `[{"click": "button"}]`, `log`, `[false]`},
-	"hover":                  {`<p id="p">p</p>`, `[{"hover": "#p"}]`, `p.matches(":hover")`, `true`},
-	"type":                   {`<input id="i">`, `[{"type": {"selector": "#i", "text": "Zoë 1!😀"}}, {"press": "ArrowLeft"}, {"press": "Backspace"}]`, `i.value === "Zoë 1😀"`, `true`},
-	"chord":                  {`<input id="i" value="old">`, `[{"focus": "#i"}, {"press": "Control+a"}, {"type": "new"}]`, `i.value`, `"new"`},
-	"tab and enter":          {`<button>a</button><button onclick="log.push(2)">b</button>`, `[{"press": "Tab"}, {"press": "Tab"}, {"press": "Enter"}]`, `log`, `[2]`},
-	"select":                 {`<select id="c" onchange="log.push(c.value)"><option>a<option value="2">Two</select>`, `[{"select": {"selector": "#c", "value": "Two"}}]`, `log`, `["2"]`},
-	"select no value":        {`<select id="c"><option value="">Any<option selected>a</select>`, `[{"select": {"selector": "#c", "value": ""}}]`, `c.selectedIndex`, `0`},
+	"click in a closed root": {`<div><template shadowrootmode="closed"><button onclick="log.push(1)">b</button></template></div>`,
+		`[{"click": "button"}]`, `log`, `[1]`},
+	"follow a link": {`<a href="css.html">a</a>`, `[{"click": "a"}, {"wait_ms": 100}]`,
+		`[location.pathname, s.getBoundingClientRect().x]`, `["/css.html",10]`},
+	"open a window": {`<a href="css.html" target="_blank">a</a>`, `[{"click": "a"}, {"wait_ms": 100}]`,
+		`[location.pathname, performance.now()]`, `["/",100]`},
+	"dialog": {`<button onclick="log.push(confirm('sure?'))">b</button>`, `[{"click": "button"}]`, `log`, `[false]`},
+	"hover":  {`<p id="p">p</p>`, `[{"hover": "#p"}]`, `p.matches(":hover")`, `true`},
+	"type": {`<input id="i">`, `[{"type": {"selector": "#i", "text": "Zoë 1!😀"}}, {"press": "ArrowLeft"}, {"press": "Backspace"}]`,
+		`i.value === "Zoë 1😀"`, `true`},
+	"chord": {`<input id="i" value="old">`, `[{"focus": "#i"}, {"press": "Control+a"}, {"type": "new"}]`, `i.value`, `"new"`},
+	"tab and enter": {`<button>a</button><button onclick="log.push(2)">b</button>`,
+		`[{"press": "Tab"}, {"press": "Tab"}, {"press": "Enter"}]`, `log`, `[2]`},
+	"select": {`<select id="c" onchange="log.push(c.value)"><option>a<option value="2">Two</select>`,
+		`[{"select": {"selector": "#c", "value": "Two"}}]`, `log`, `["2"]`},
+	"select no value": {`<select id="c"><option value="">Any<option selected>a</select>`,
+		`[{"select": {"selector": "#c", "value": ""}}]`, `c.selectedIndex`, `0`},
 	"upload": {`<input type="file" hidden onchange="this.files[0].text().then(text => log.push(this.files[0].name, text))">`,
 		`[{"upload": {"selector": "input", "files": ["in/é.txt"]}}]`, `log.map(encodeURI)`, `["%C3%A9.txt","text%20of%20in/%C3%A9.txt"]`},
-	"drag a slider": {`<input id="r" type="range" value="0" style="margin: 0; width: 200px; height: 20px">`, `[{"drag": {"from": {"x": 5, "y": 10}, "to": {"x": 300, "y": 10}}}]`, `r.value`, `"100"`},
-	"drag and drop": {`<p id="a" draggable="true" ondragstart="event.dataTransfer.setData('text', 'x')">a</p><p id="b" style="margin-top: 90px" ondragover="return false" ondrop="log.push(event.dataTransfer.getData('text'))">b</p>`,
+	"drag a slider": {`<input id="r" type="range" value="0" style="margin: 0; width: 200px; height: 20px">`,
+		`[{"drag": {"from": {"x": 5, "y": 10}, "to": {"x": 300, "y": 10}}}]`, `r.value`, `"100"`},
+	"drag and drop": {`<p id="a" draggable="true" ondragstart="event.dataTransfer.setData('text', 'x')">a</p>` +
+		`<p id="b" style="margin-top: 90px" ondragover="return false" ondrop="log.push(event.dataTransfer.getData('text'))">b</p>`,
 		`[{"drag": {"from": "#a", "to": "#b"}}]`, `log`, `["x"]`},
-	"wheel":         {`<p style="height: 3000px"></p><script>hear("wheel")</script>`, `[{"scroll": {"y": 500}}, {"scroll": {"y": -120}}]`, `[scrollY, log]`, `[380,["wheel","wheel"]]`},
-	"wheel a box":   {`<div id="d" style="height: 50px; overflow: auto"><p style="height: 900px"></p></div>`, `[{"scroll": {"selector": "#d", "y": 70}}]`, `d.scrollTop`, `70`},
-	"scroll to":     {`<p id="p" style="margin: 900px 0">p</p><script>new IntersectionObserver(([e]) => log.push(e.isIntersecting)).observe(p)</script>`, `[{"scroll": "#p"}]`, `log`, `[false,true]`},
-	"resize":        {`<script>onresize = () => log.push(innerWidth, innerHeight)</script>`, `[{"resize": {"width": 500, "height": 300}}]`, `log`, `[500,300]`},
-	"goto":          {``, `[{"wait_ms": 250}, {"goto": "css.html"}, {"wait_ms": 500}]`, `[s.getBoundingClientRect().x, performance.now()]`, `[50,500]`},
-	"goto far away": {``, `[{"wait_ms": 250}, {"eval": "location.hostname = 'localhost'"}, {"goto": "css.html"}, {"wait_ms": 500}]`, `[location.hostname, Math.round(s.getBoundingClientRect().x), Date.now() % 1000]`, `["localhost",50,750]`},
-	"wait for":      {`<p hidden id="p">p</p><script>setTimeout(() => p.hidden = false, 300)</script>`, `[{"wait_for": "#p"}]`, `performance.now()`, `300`},
-	"wait until":    {`<script>setTimeout(() => self.game = {ready: true}, 200)</script>`, `[{"wait_until": "game.ready"}]`, `performance.now()`, `200`},
+	"wheel": {`<p style="height: 3000px"></p><script>hear("wheel")</script>`, `[{"scroll": {"y": 500}}, {"scroll": {"y": -120}}]`,
+		`[scrollY, log]`, `[380,["wheel","wheel"]]`},
+	"wheel a box": {`<div id="d" style="height: 50px; overflow: auto"><p style="height: 900px"></p></div>`,
+		`[{"scroll": {"selector": "#d", "y": 70}}]`, `d.scrollTop`, `70`},
+	"scroll to": {`<p id="p" style="margin: 900px 0">p</p><script>new IntersectionObserver(([e]) => log.push(e.isIntersecting)).observe(p)</script>`,
+		`[{"scroll": "#p"}]`, `log`, `[false,true]`},
+	"resize": {`<script>onresize = () => log.push(innerWidth, innerHeight)</script>`, `[{"resize": {"width": 500, "height": 300}}]`, `log`, `[500,300]`},
+	"goto":   {``, `[{"wait_ms": 250}, {"goto": "css.html"}, {"wait_ms": 500}]`, `[s.getBoundingClientRect().x, performance.now()]`, `[50,500]`},
+	"goto far away": {``, `[{"wait_ms": 250}, {"eval": "location.hostname = 'localhost'"}, {"goto": "css.html"}, {"wait_ms": 500}]`,
+		`[location.hostname, Math.round(s.getBoundingClientRect().x), Date.now() % 1000]`, `["localhost",50,750]`},
+	"wait for":   {`<p hidden id="p">p</p><script>setTimeout(() => p.hidden = false, 300)</script>`, `[{"wait_for": "#p"}]`, `performance.now()`, `300`},
+	"wait until": {`<script>setTimeout(() => self.game = {ready: true}, 200)</script>`, `[{"wait_until": "game.ready"}]`, `performance.now()`, `200`},
 }
 
 func TestStepsActAsAUserWould(t *testing.T) {
@@ -89,7 +103,8 @@ func TestStepsActTheSameInEveryView(t *testing.T) {
 }
 
 func TestWhatAStepAsksForRunsBeforeItsPicture(t *testing.T) {
-	s := script(`let ticks = 0; requestAnimationFrame(function loop() { ticks++; requestAnimationFrame(loop) }); onclick = () => requestAnimationFrame(() => put(500))`)
+	s := script(`let ticks = 0; requestAnimationFrame(function loop() { ticks++; requestAnimationFrame(loop) }); ` +
+		`onclick = () => requestAnimationFrame(() => put(500))`)
 	s.scene.Steps = steps(t, `[{"click": {"x": 200, "y": 100}}]`)
 	o := s.open(t)
 	if got := o.boxAt(0); got.Min.X != 50 {
@@ -100,7 +115,8 @@ func TestWhatAStepAsksForRunsBeforeItsPicture(t *testing.T) {
 
 func TestStepsOnTheRealClock(t *testing.T) {
 	s := site{html: `<a href="next.html" style="display: block; margin-top: 900px">a</a>`, files: map[string]string{"next.html": `<input id="i">`}}
-	s.scene = api.Scene{View: api.View{Clock: api.ClockReal}, Steps: steps(t, `[{"hover": "a"}, {"click": "a"}, {"wait_for": "#i"}, {"type": {"selector": "#i", "text": "ok"}}]`)}
+	s.scene = api.Scene{View: api.View{Clock: api.ClockReal},
+		Steps: steps(t, `[{"hover": "a"}, {"click": "a"}, {"wait_for": "#i"}, {"type": {"selector": "#i", "text": "ok"}}]`)}
 	s.open(t).wantValue("i.value", `"ok"`)
 }
 
@@ -134,7 +150,8 @@ func TestTimesCountFromTheLastStep(t *testing.T) {
 }
 
 func TestSavedFiles(t *testing.T) {
-	s := script(`onclick = () => setTimeout(() => Object.assign(document.createElement("a"), {href: URL.createObjectURL(new Blob(["abc"])), download: "é.txt"}).click(), 100)`)
+	s := script(`onclick = () => setTimeout(() => Object.assign(document.createElement("a"), {href: URL.createObjectURL(new Blob(["abc"])), ` +
+		`download: "é.txt"}).click(), 100)`)
 	s.scene.Steps = []api.Step{{Click: api.Point(50, 50)}}
 	o := s.open(t)
 	saved, err := o.Download(o.ctx)

@@ -64,29 +64,38 @@ var motions = map[string]struct {
 	"a fetch that 404s": {site: script(`fetch("gone").then(go)`)},
 	"a late fetch":      {site: withSlowAPI(script(`setTimeout(() => fetch("slow").then(r => r.text()).then(go), 500)`)), startMS: 500},
 	"xhr":               {site: withSlowAPI(script(`const x = new XMLHttpRequest; x.onload = go; x.open("GET", "slow"); x.send()`))},
-	"a late import":     {site: site{html: square + `<script>setTimeout(() => import("./m.js").then(go), 500)</script>`, files: map[string]string{"m.js": ""}}, startMS: 500},
-	"fonts":             {site: script(`document.fonts.ready.then(go)`)},
+	"a late import": {site: site{html: square + `<script>setTimeout(() => import("./m.js").then(go), 500)</script>`, files: map[string]string{"m.js": ""}},
+		startMS: 500},
+	"fonts": {site: script(`document.fonts.ready.then(go)`)},
 	"indexeddb": {site: script(`const open = indexedDB.open("a"); open.onupgradeneeded = () => open.result.createObjectStore("s").put(1, "k");
 		open.onsuccess = () => setTimeout(() => open.result.transaction("s").objectStore("s").get("k").onsuccess = go, 500)`), startMS: 500},
 	"decoding": {site: script(`(async () => { const blob = await (await fetch("square.gif")).blob(); await createImageBitmap(blob);
 		await crypto.subtle.digest("SHA-256", await blob.arrayBuffer()); const i = new Image; i.src = "square.gif"; await i.decode(); go() })()`)},
-	"messages":               {site: script(`const c = new MessageChannel; let n = 0; c.port1.onmessage = () => ++n < 20 ? c.port2.postMessage(0) : go(); c.port2.postMessage(0)`)},
-	"late iframe":            {site: site{html: `<body><script>setTimeout(() => document.body.innerHTML = '<iframe src="inner.html"></iframe>', 500)</script>`}, startMS: 500},
-	"sandboxed":              {site: site{html: `<iframe sandbox="allow-scripts" src="frame-timestamp.html"></iframe>`}},
-	"other site":             {site: site{html: `<iframe id="f"></iframe><script>f.src = "http://localhost:" + location.port + "/frame-timestamp.html"</script>`}},
-	"gif":                    {site: site{html: `<img src="square.gif">`}, slack: 2},
-	"svg image":              {site: site{html: `<img src="m.svg">`, files: map[string]string{"m.svg": movingSVG}}, slack: 2, jitter: svgImageJitter},
-	"video":                  {site: site{html: `<video src="square.webm" muted autoplay></video>`}, slack: 1},
-	"late video":             {site: site{html: `<video id="v" src="square.webm" muted></video><script>setTimeout(() => v.play(), 500)</script>`}, startMS: 500, slack: 1},
-	"added video":            {site: site{html: `<body><script>setTimeout(() => document.body.innerHTML = '<video src="square.webm" muted autoplay></video>', 500)</script>`}, startMS: 500, slack: 1},
-	"framed video":           {site: site{html: `<iframe src="video.html"></iframe>`}, slack: 1},
-	"video in a closed root": {site: site{html: `<div><template shadowrootmode="closed"><video style="display:block" src="square.webm" muted autoplay></video></template></div>`}, slack: 1},
-	"video on a canvas": {site: site{html: `<canvas id="c" width="400" height="200"></canvas><script>const v = document.createElement("video"); v.src = "square.webm"; v.play();
-		requestAnimationFrame(function draw() { c.getContext("2d").clearRect(0, 0, 400, 200); c.getContext("2d").drawImage(v, 0, 0); requestAnimationFrame(draw) })</script>`}, slack: 1},
+	"messages": {site: script(`const c = new MessageChannel; let n = 0; ` +
+		`c.port1.onmessage = () => ++n < 20 ? c.port2.postMessage(0) : go(); c.port2.postMessage(0)`)},
+	"late iframe": {site: site{html: `<body><script>setTimeout(() => document.body.innerHTML = '<iframe src="inner.html">` +
+		`</iframe>', 500)</script>`}, startMS: 500},
+	"sandboxed":  {site: site{html: `<iframe sandbox="allow-scripts" src="frame-timestamp.html"></iframe>`}},
+	"other site": {site: site{html: `<iframe id="f"></iframe><script>f.src = "http://localhost:" + location.port + "/frame-timestamp.html"</script>`}},
+	"gif":        {site: site{html: `<img src="square.gif">`}, slack: 2},
+	"svg image":  {site: site{html: `<img src="m.svg">`, files: map[string]string{"m.svg": movingSVG}}, slack: 2, jitter: svgImageJitter},
+	"video":      {site: site{html: `<video src="square.webm" muted autoplay></video>`}, slack: 1},
+	"late video": {site: site{html: `<video id="v" src="square.webm" muted></video><script>setTimeout(() => v.play(), 500)</script>`},
+		startMS: 500, slack: 1},
+	"added video": {site: site{html: `<body><script>setTimeout(() => document.body.innerHTML = '<video src="square.webm" muted autoplay>` +
+		`</video>', 500)</script>`}, startMS: 500, slack: 1},
+	"framed video": {site: site{html: `<iframe src="video.html"></iframe>`}, slack: 1},
+	"video in a closed root": {site: site{html: `<div><template shadowrootmode="closed"><video style="display:block" src="square.webm" muted autoplay>` +
+		`</video></template></div>`}, slack: 1},
+	"video on a canvas": {site: site{html: `<canvas id="c" width="400" height="200"></canvas>` +
+		`<script>const v = document.createElement("video"); v.src = "square.webm"; v.play();
+		requestAnimationFrame(function draw() { c.getContext("2d").clearRect(0, 0, 400, 200); c.getContext("2d").drawImage(v, ` +
+		`0, 0); requestAnimationFrame(draw) })</script>`}, slack: 1},
 	"worker's canvas": {site: site{html: `<iframe src="worker.html"></iframe>`}},
 	"worker's timer":  {site: withWorker(`worker.onmessage = e => put(e.data)`, `setInterval(() => postMessage(performance.now()), 10)`)},
-	"worker's sums":   {site: withWorker(`worker.onmessage = go; setTimeout(() => worker.postMessage(0), 500)`, `onmessage = () => { let x = 0; for (let i = 0; i < 1e8; i++) x += i; postMessage(x) }`), startMS: 500},
-	"worker's fetch":  {site: withSlowAPI(withWorker(`worker.onmessage = go`, `fetch("slow").then(r => r.text()).then(postMessage)`))},
+	"worker's sums": {site: withWorker(`worker.onmessage = go; setTimeout(() => worker.postMessage(0), 500)`,
+		`onmessage = () => { let x = 0; for (let i = 0; i < 1e8; i++) x += i; postMessage(x) }`), startMS: 500},
+	"worker's fetch": {site: withSlowAPI(withWorker(`worker.onmessage = go`, `fetch("slow").then(r => r.text()).then(postMessage)`))},
 	"module worker": {site: site{html: square + `<script>new Worker("w.js", {type: "module"}).onmessage = e => put(e.data)</script>`,
 		files: map[string]string{"w.js": `import "./m.js"`, "m.js": `setInterval(() => postMessage(performance.now()), 10)`}}},
 	"empty worker":         {site: withWorker(`go()`, ``)},
@@ -131,10 +140,12 @@ func TestEveryKindOfMotionIsHeld(t *testing.T) {
 
 func TestSkippingTicksChangesNoPixel(t *testing.T) {
 	for name, s := range map[string]site{
-		"3D":        {html: `<iframe src="cube.html"></iframe>`},
-		"timer":     script(`setTimeout(go, 507); setTimeout(() => s.style.rotate = getComputedStyle(s).transform.split(",")[4] + "deg", 1234)`),
-		"chained":   {html: `<iframe src="chained.html"></iframe>`},
-		"container": {html: square + `<div style="container-type: size; height: 9px; animation: w 2s linear"><p></p></div><style>@keyframes w { from { width: 0 } to { width: 200px } } p { height: 30px; width: 9px; background: blue; transition: width 2s } @container (width > 50px) { p { width: 300px } }</style>`},
+		"3D":      {html: `<iframe src="cube.html"></iframe>`},
+		"timer":   script(`setTimeout(go, 507); setTimeout(() => s.style.rotate = getComputedStyle(s).transform.split(",")[4] + "deg", 1234)`),
+		"chained": {html: `<iframe src="chained.html"></iframe>`},
+		"container": {html: square + `<div style="container-type: size; height: 9px; animation: w 2s linear"><p></p></div>` +
+			`<style>@keyframes w { from { width: 0 } to { width: 200px } } p { height: 30px; width: 9px; background: blue; ` +
+			`transition: width 2s } @container (width > 50px) { p { width: 300px } }</style>`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			skipping := s.open(t)
@@ -154,8 +165,10 @@ func TestAStillPageIsPicturedAgainWhenItChanges(t *testing.T) {
 		"style":     `s.style.left = "50px"`,
 		"animation": `s.animate({translate: ["50px", "50px"]}, 9999)`,
 		"canvas":    `s.remove(); c.getContext("2d").fillRect(50, 0, 20, 20)`,
-		"webgl":     `s.remove(); const g = c.getContext("webgl"); g.enable(g.SCISSOR_TEST); g.scissor(50, 180, 20, 20); g.clearColor(1, 0, 0, 1); g.clear(g.COLOR_BUFFER_BIT)`,
-		"frame":     `s.remove(); c.outerHTML = '<iframe srcdoc="<hr style=position:fixed;inset:0;margin:0;left:50px;width:20px;height:20px;border:0;background:red>"></iframe>'`,
+		"webgl": `s.remove(); const g = c.getContext("webgl"); g.enable(g.SCISSOR_TEST); g.scissor(50, 180, 20, 20); ` +
+			`g.clearColor(1, 0, 0, 1); g.clear(g.COLOR_BUFFER_BIT)`,
+		"frame": `s.remove(); c.outerHTML = '<iframe srcdoc="<hr ` +
+			`style=position:fixed;inset:0;margin:0;left:50px;width:20px;height:20px;border:0;background:red>"></iframe>'`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, changeMS := range []int{350, 400} { // between two pictures, and on one
@@ -173,7 +186,8 @@ func TestAStillPageIsPicturedAgainWhenItChanges(t *testing.T) {
 
 // Chrome rounds the time of a frame that is off its grid at random, so a whole page must take no frames beyond a plain picture's.
 func TestAWholePageIsPicturedOnTheGrid(t *testing.T) {
-	s := site{html: square + `<p style="height: 300px"></p><style>html { overflow: visible }</style><script>s.animate({background: ["red", "blue"]}, 500)</script>`}
+	s := site{html: square + `<p style="height: 300px"></p><style>html { overflow: visible }</style>` +
+		`<script>s.animate({background: ["red", "blue"]}, 500)</script>`}
 	s.scene.View = api.View{Width: 40, Height: 40, FullPage: true}
 	o := s.open(t)
 	o.picture()
@@ -185,7 +199,8 @@ func TestAWholePageIsPicturedOnTheGrid(t *testing.T) {
 }
 
 func TestClocksReadPageTime(t *testing.T) {
-	o := script(`const stamps = []; let ticks = 0; requestAnimationFrame(function draw(t) { if (!ticks++) stamps.push(t, performance.now()); requestAnimationFrame(draw) })`).open(t)
+	o := script(`const stamps = []; let ticks = 0; requestAnimationFrame(function draw(t) { if (!ticks++) stamps.push(t, ` +
+		`performance.now()); requestAnimationFrame(draw) })`).open(t)
 	o.wantValue("stamps", "[0,0]")
 	for _, ms := range []float64{5, 505, 1000} { // samples between ticks must not add ticks
 		o.inkAt(ms)
@@ -234,7 +249,8 @@ func never(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 // requests loses them every time.
 func TestTimeWaitsForADocumentsFirstFrame(t *testing.T) {
 	styledBy := func(handler http.HandlerFunc) site {
-		return site{html: `<link rel="stylesheet" href="held"><div id="s" class="go"></div>`, handlers: map[string]http.HandlerFunc{"held": handler}, options: impatient}
+		return site{html: `<link rel="stylesheet" href="held"><div id="s" class="go"></div>`,
+			handlers: map[string]http.HandlerFunc{"held": handler}, options: impatient}
 	}
 	t.Run("late", func(t *testing.T) {
 		o := styledBy(func(w http.ResponseWriter, _ *http.Request) {
@@ -268,13 +284,15 @@ func TestWhatNeverEndsIsNamed(t *testing.T) {
 		html    string
 		handler http.HandlerFunc
 	}{
-		"fetch and image":     {`<img src="held?1"><script>fetch("held")</script>`, never},
-		"event source":        {`<script>new EventSource("held")</script>`, stream},
-		"stream and requests": {`<script>new EventSource("held").onopen = async () => { for (const i of [1, 2, 3]) await (await fetch("inner.html")).text() }</script>`, stream},
-		"xhr poll":            {`<script>(function ask() { const x = new XMLHttpRequest; x.onload = ask; x.open("GET", "held?" + Math.random()); x.send() })()</script>`, func(http.ResponseWriter, *http.Request) {}},
-		"poll by path":        {`<script>(async () => { for (;;) await (await fetch("held/" + crypto.randomUUID())).text() })()</script>`, nil},
-		"slow poll by path":   {`<script>(async () => { for (let i = 0; ; i++) await (await fetch("held/" + i)).text() })()</script>`, slowly},
-		"poll":                {`<script>(async () => { for (;;) await (await fetch("held")).text() })()</script>`, func(http.ResponseWriter, *http.Request) {}},
+		"fetch and image": {`<img src="held?1"><script>fetch("held")</script>`, never},
+		"event source":    {`<script>new EventSource("held")</script>`, stream},
+		"stream and requests": {`<script>new EventSource("held").onopen = async () => { for (const i of [1, 2, ` +
+			`3]) await (await fetch("inner.html")).text() }</script>`, stream},
+		"xhr poll": {`<script>(function ask() { const x = new XMLHttpRequest; x.onload = ask; x.open("GET", "held?" + Math.random()); ` +
+			`x.send() })()</script>`, func(http.ResponseWriter, *http.Request) {}},
+		"poll by path":      {`<script>(async () => { for (;;) await (await fetch("held/" + crypto.randomUUID())).text() })()</script>`, nil},
+		"slow poll by path": {`<script>(async () => { for (let i = 0; ; i++) await (await fetch("held/" + i)).text() })()</script>`, slowly},
+		"poll":              {`<script>(async () => { for (;;) await (await fetch("held")).text() })()</script>`, func(http.ResponseWriter, *http.Request) {}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := site{html: square + `<script>go()</script>` + c.html, handlers: map[string]http.HandlerFunc{"held": c.handler}, options: impatient}.open(t)

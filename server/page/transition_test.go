@@ -16,11 +16,12 @@ func TestViewTransitionsKeepPageTime(t *testing.T) {
 		onClick string
 		startMS int
 	}{
-		"in one document":     {onClick: `document.startViewTransition(() => ` + move + `)`},
-		"with options":        {onClick: `document.startViewTransition({update: () => ` + move + `, types: ["a"]})`},
-		"after a fetch":       {onClick: `document.startViewTransition(async () => { await fetch("next.html"); ` + move + ` })`},
-		"from a timer":        {onClick: `setTimeout(() => document.startViewTransition(() => ` + move + `), 200)`, startMS: 200},
-		"with a slow update":  {onClick: `document.startViewTransition(async () => { await new Promise(done => setTimeout(done, 200)); ` + move + ` })`, startMS: 200},
+		"in one document": {onClick: `document.startViewTransition(() => ` + move + `)`},
+		"with options":    {onClick: `document.startViewTransition({update: () => ` + move + `, types: ["a"]})`},
+		"after a fetch":   {onClick: `document.startViewTransition(async () => { await fetch("next.html"); ` + move + ` })`},
+		"from a timer":    {onClick: `setTimeout(() => document.startViewTransition(() => ` + move + `), 200)`, startMS: 200},
+		"with a slow update": {onClick: `document.startViewTransition(async () => { await new Promise(done => setTimeout(done, 200)); ` +
+			move + ` })`, startMS: 200},
 		"after one cut short": {onClick: `document.startViewTransition().ready.catch(() => {}); document.startViewTransition(() => ` + move + `)`},
 		"across documents":    {onClick: `location = "next.html"`},
 		"across, later":       {onClick: `setTimeout(() => location.replace("next.html"), 200)`, startMS: 200},

@@ -33,7 +33,8 @@ func (p *Page) unclip(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return api.Problemf(api.Unsupported, "Chromium %s does not paint beyond the viewport on request, which view.full_page and view.selector need", p.browser.Version)
+	return api.Problemf(api.Unsupported, "Chromium %s does not paint beyond the viewport on request, which view.full_page and view.selector need",
+		p.browser.Version)
 }
 
 // drawEarly draws a frame from before the page's clock starts, since frame times must rise.

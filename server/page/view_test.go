@@ -32,9 +32,11 @@ var viewCases = map[string]struct {
 	"odd scale":   {dot, api.View{Width: 333, Scale: 1.5}, image.Pt(500, 300), image.Rect(45, 60, 75, 75), white},
 	"transparent": {dot, api.View{Background: "transparent"}, image.Pt(400, 200), image.Rect(30, 40, 50, 50), color.NRGBA{}},
 	"backdrop":    {dot + `<body style="background: blue; transition: 1s">`, api.View{}, image.Pt(400, 200), image.Rect(30, 40, 50, 50), blue},
-	"dark scheme": {dot + `<style>:root { color-scheme: dark }</style>`, api.View{ColorScheme: "dark"}, image.Pt(400, 200), image.Rect(30, 40, 50, 50), color.NRGBA{18, 18, 18, 255}},
-	"host css":    {dot, api.View{CSS: `body { background: blue; margin: 99px } div { left: 0; padding-right: 5px } /* </style> */`}, image.Pt(400, 200), image.Rect(30, 40, 55, 50), blue},
-	"hide":        {dot + `<p class="ad">advert</p>`, api.View{Hide: []string{".ad"}}, image.Pt(400, 200), image.Rect(30, 40, 50, 50), white},
+	"dark scheme": {dot + `<style>:root { color-scheme: dark }</style>`,
+		api.View{ColorScheme: "dark"}, image.Pt(400, 200), image.Rect(30, 40, 50, 50), color.NRGBA{18, 18, 18, 255}},
+	"host css": {dot, api.View{CSS: `body { background: blue; margin: 99px } div { left: 0; padding-right: 5px } /* </style> */`},
+		image.Pt(400, 200), image.Rect(30, 40, 55, 50), blue},
+	"hide": {dot + `<p class="ad">advert</p>`, api.View{Hide: []string{".ad"}}, image.Pt(400, 200), image.Rect(30, 40, 50, 50), white},
 	"selector": {`<body style="background: blue">words<main style="position: absolute; left: 70px; top: 900px; width: 100px; height: 80px">` + dot + `</main>`,
 		api.View{Selector: "main"}, image.Pt(100, 80), image.Rect(30, 40, 50, 50), blue},
 	"selector on a frame": {`<iframe style="left: 50px; top: 20px; width: 100px; height: 80px" srcdoc='<body style="background: blue">` + dot + `'></iframe>`,
@@ -43,12 +45,14 @@ var viewCases = map[string]struct {
 		api.View{Selector: "main"}, image.Pt(400, 700), image.Rect(30, 40, 50, 50), blue},
 	"full page": {`<div style="height: 100vh"></div><div style="margin: 700px 10px 0; height: 100px; background: red"></div>`,
 		api.View{FullPage: true, Scale: 2}, image.Pt(800, 2000), image.Rect(20, 1800, 780, 2000), white},
-	"webgl": {`<canvas id="c" style="width: 50px; height: 60px"></canvas><script>const g = c.getContext("webgl2"); g.clearColor(1, 0, 0, 1); g.clear(g.COLOR_BUFFER_BIT)</script>`,
+	"webgl": {`<canvas id="c" style="width: 50px; height: 60px"></canvas><script>const g = c.getContext("webgl2"); ` +
+		`g.clearColor(1, 0, 0, 1); g.clear(g.COLOR_BUFFER_BIT)</script>`,
 		api.View{}, image.Pt(400, 200), image.Rect(0, 0, 50, 60), white},
 	"webgpu": {`<canvas id="c" style="width: 50px; height: 60px"></canvas><script type="module">
 		const device = await (await navigator.gpu.requestAdapter()).requestDevice(), context = c.getContext("webgpu"), encoder = device.createCommandEncoder();
 		context.configure({device, format: navigator.gpu.getPreferredCanvasFormat()});
-		encoder.beginRenderPass({colorAttachments: [{view: context.getCurrentTexture().createView(), clearValue: [1, 0, 0, 1], loadOp: "clear", storeOp: "store"}]}).end();
+		encoder.beginRenderPass({colorAttachments: [{view: context.getCurrentTexture().createView(), clearValue: [1, ` +
+		`0, 0, 1], loadOp: "clear", storeOp: "store"}]}).end();
 		device.queue.submit([encoder.finish()])</script>`,
 		api.View{}, image.Pt(400, 200), image.Rect(0, 0, 50, 60), white},
 }

@@ -134,7 +134,8 @@ func (w *watch) hear(from browser.Session, method cdproto.MethodType, params jso
 		w.hearScript(event[runtime.EventBindingCalled](params).Payload)
 	case cdproto.EventInspectorTargetCrashed:
 		if from == w.page.session {
-			w.page.end(api.Problemf(api.PageCrashed, "the page crashed its renderer, most often by using more memory than the limit of %d MiB", w.page.options.Host.Limits().MemoryBytes>>20))
+			w.page.end(api.Problemf(api.PageCrashed, "the page crashed its renderer, most often by using more memory than the limit of %d MiB",
+				w.page.options.Host.Limits().MemoryBytes>>20))
 		}
 	case cdproto.EventTargetAttachedToTarget:
 		w.adoptWorker(from, event[target.EventAttachedToTarget](params))

@@ -63,9 +63,11 @@ var lazyPages = map[string]struct {
 	"snapping": {html: `<style>html { scroll-snap-type: y mandatory; scroll-behavior: smooth } body { scroll-snap-align: start }</style>
 		<img loading="lazy" src="green.svg" style="width: 100px; height: 100px">`},
 	"debounced listener": {takesTime: true, html: `<div id="t" class="box"></div>
-		<script>let timer; onscroll = () => { clearTimeout(timer); timer = setTimeout(() => Math.abs(scrollY - 4950) < 200 && t.classList.add("green"), 100) }</script>`},
+		<script>let timer; onscroll = () => { clearTimeout(timer); timer = setTimeout(() => Math.abs(scrollY - 4950) < 200 && t.classList.add("green"), ` +
+		`100) }</script>`},
 	"polled flag": {takesTime: true, html: `<div id="t" class="box"></div>
-		<script>let moved; onscroll = () => moved = true; setInterval(() => { if (moved && Math.abs(scrollY - 4950) < 200) t.classList.add("green"); moved = false }, 50)</script>`},
+		<script>let moved; onscroll = () => moved = true; setInterval(() => { if (moved && Math.abs(scrollY - 4950) < 200) t.classList.add("green"); ` +
+		`moved = false }, 50)</script>`},
 	"animation that a script keeps on its clock": {takesTime: true, html: `<div id="t" class="box green" style="opacity: 0"></div>
 		<script>let from; const keep = () => { const done = performance.now() - from; if (done >= 500) return t.style.opacity = 1;
 			Object.assign(t.animate({opacity: [0, 1]}, 500), {currentTime: done, onfinish: keep}) };
@@ -116,7 +118,8 @@ func TestAFeedThatNeverEndsIsCutOff(t *testing.T) {
 	feed := func(pages int) *opened {
 		return wholePage(fmt.Sprintf(`<main id="m">%s</main><p id="end" style="margin: 0; height: 1px"></p><script>new IntersectionObserver(async ([e]) => {
 			if (!e.isIntersecting || m.children.length > %d) return;
-			await fetch("green.svg"); m.insertAdjacentHTML("beforeend", '<div class="green" style="height: 300px"></div>') }).observe(end)</script>`, gap(300), pages)).open(t)
+			await fetch("green.svg"); m.insertAdjacentHTML("beforeend", '<div class="green" style="height: 300px"></div>') }).observe(end)</script>`,
+			gap(300), pages)).open(t)
 	}
 	short := feed(5)
 	if wantGreen(t, short.picture(), image.Rect(0, 300, 400, 1800)); short.notes() != "" {
@@ -158,7 +161,8 @@ func TestAWholePageShowsOnlyWhatAReaderCanReach(t *testing.T) {
 		want image.Rectangle
 	}{
 		"a closed drawer": {`<div class="box green" style="position: fixed; top: 100%"></div>` + gap(900), image.Rectangle{}},
-		"right to left":   {`<html dir="rtl"><div style="width: 1000px; height: 500px"><div class="box green" style="float: left"></div></div>`, image.Rect(0, 0, 100, 100)},
+		"right to left": {`<html dir="rtl"><div style="width: 1000px; height: 500px"><div class="box green" style="float: left"></div></div>`,
+			image.Rect(0, 0, 100, 100)},
 	} {
 		t.Run(name, func(t *testing.T) { wantGreen(t, wholePage(c.html).open(t).picture(), c.want) })
 	}
@@ -174,14 +178,18 @@ func TestAnElementIsPicturedWhole(t *testing.T) {
 		return `<div style="overflow: auto; ` + style + `">` + inner + `</div>`
 	}
 	for name, html := range map[string]string{
-		"under a sticky header":        header + gap(700) + stripes + gap(700),
-		"under a bar that lets clicks": gap(700) + stripes + gap(700) + `<p style="position: fixed; inset: auto 0 0; height: 30px; background: yellow; pointer-events: none">`,
-		"under a late header":          gap(700) + stripes + gap(700) + `<p id="p" style="top: 0; width: 99px; height: 30px; background: yellow"><script>onscroll = () => p.style.position = "fixed"</script>`,
-		"in a scroller":                scroller("height: 150px; border-radius: 9px", header+gap(333)+stripes+gap(50)) + gap(900),
-		"in a narrow scroller":         gap(500) + scroller("height: 150px; width: 130px; border: 3px solid; scroll-snap-type: y mandatory", `<div style="scroll-snap-align: start; padding: 20px">`+stripes+`</div>`),
-		"in two scrollers":             scroller("height: 120px", gap(200)+scroller("height: 300px", stripes)+gap(200)),
-		"in a frame":                   gap(300) + `<iframe src="stripes.html" style="height: 120px"></iframe>`,
-		"in a modal dialog":            `<dialog id="d" style="max-height: 100px; padding: 0; border: 0; outline: 0; overflow: auto">` + stripes + `</dialog><script>d.showModal()</script>`,
+		"under a sticky header": header + gap(700) + stripes + gap(700),
+		"under a bar that lets clicks": gap(700) + stripes + gap(700) +
+			`<p style="position: fixed; inset: auto 0 0; height: 30px; background: yellow; pointer-events: none">`,
+		"under a late header": gap(700) + stripes + gap(700) +
+			`<p id="p" style="top: 0; width: 99px; height: 30px; background: yellow"><script>onscroll = () => p.style.position = "fixed"</script>`,
+		"in a scroller": scroller("height: 150px; border-radius: 9px", header+gap(333)+stripes+gap(50)) + gap(900),
+		"in a narrow scroller": gap(500) + scroller("height: 150px; width: 130px; border: 3px solid; scroll-snap-type: y mandatory",
+			`<div style="scroll-snap-align: start; padding: 20px">`+stripes+`</div>`),
+		"in two scrollers": scroller("height: 120px", gap(200)+scroller("height: 300px", stripes)+gap(200)),
+		"in a frame":       gap(300) + `<iframe src="stripes.html" style="height: 120px"></iframe>`,
+		"in a modal dialog": `<dialog id="d" style="max-height: 100px; padding: 0; border: 0; outline: 0; overflow: auto">` +
+			stripes + `</dialog><script>d.showModal()</script>`,
 	} {
 		for _, scale := range []float64{1, 1.5} {
 			t.Run(fmt.Sprint(name, " at ", scale), func(t *testing.T) {
@@ -219,11 +227,13 @@ func TestAnElementKeepsWhatIsRightlyOnIt(t *testing.T) {
 		})
 	}
 	t.Run("its own sticky head, once", func(t *testing.T) {
-		html := `<div style="overflow: auto; height: 150px"><div id="t"><div class="green" style="position: sticky; top: 0; height: 40px"></div>` + gap(700) + `</div></div>`
+		html := `<div style="overflow: auto; height: 150px"><div id="t"><div class="green" style="position: sticky; top: 0; height: 40px"></div>` +
+			gap(700) + `</div></div>`
 		wantGreen(t, site{html: inFlow + html, scene: api.Scene{View: api.View{Selector: "#t"}}}.open(t).picture(), image.Rect(0, 0, 400, 40))
 	})
 	t.Run("a button that floats over its scroller, once", func(t *testing.T) {
-		html := `<div style="overflow: auto; height: 150px"><div id="t">` + gap(700) + `</div></div><div class="box green" style="position: absolute; top: 9px"></div>`
+		html := `<div style="overflow: auto; height: 150px"><div id="t">` +
+			gap(700) + `</div></div><div class="box green" style="position: absolute; top: 9px"></div>`
 		wantGreen(t, site{html: inFlow + html, scene: api.Scene{View: api.View{Selector: "#t"}}}.open(t).picture(), image.Rect(0, 9, 100, 109))
 	})
 	t.Run("its lazy end", func(t *testing.T) {

@@ -22,10 +22,11 @@ func (o *opened) wantStartAt(startMS float64, uncontrolled ...string) {
 
 func TestTimeWaitsForAnswersFromOtherProcesses(t *testing.T) {
 	for name, work := range map[string]string{
-		"cookies":       `await cookieStore.set("a", "b"); await cookieStore.get("a")`,
-		"devices":       `await navigator.mediaDevices.enumerateDevices(); await navigator.mediaDevices.getUserMedia({video: true}).catch(() => {})`,
-		"codecs":        `await VideoEncoder.isConfigSupported({codec: "vp8", width: 64, height: 64})`,
-		"a file":        `const file = await (await navigator.storage.getDirectory()).getFileHandle("a", {create: true}), out = await file.createWritable(); await out.write("x"); await out.close()`,
+		"cookies": `await cookieStore.set("a", "b"); await cookieStore.get("a")`,
+		"devices": `await navigator.mediaDevices.enumerateDevices(); await navigator.mediaDevices.getUserMedia({video: true}).catch(() => {})`,
+		"codecs":  `await VideoEncoder.isConfigSupported({codec: "vp8", width: 64, height: 64})`,
+		"a file": `const file = await (await navigator.storage.getDirectory()).getFileHandle("a", {create: true}), ` +
+			`out = await file.createWritable(); await out.write("x"); await out.close()`,
 		"locks in line": `await Promise.all([1, 2, 3, 4].map(() => navigator.locks.request("a", () => {})))`,
 		"a lock kept":   `await new Promise(granted => navigator.locks.request("a" + i, () => new Promise(() => granted())))`,
 		"a blob's stream": `const reader = new Blob([new Uint8Array(3e6)]).stream().getReader({mode: "byob"}); let bytes = 0;

@@ -2,6 +2,7 @@
 // scene's fields, and imports neither the browser nor cgo.
 //
 // An error that is the request's or the page's doing is an *api.Problem.
+// It is not meant for users.
 package scene
 
 import (

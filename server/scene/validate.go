@@ -58,9 +58,11 @@ func ValidateSize(field string, width, height float64, limits api.ServiceLimits)
 	case width < 0 || height < 0:
 		return invalid("%s is %.0f×%.0f; give a positive width and height", field, width, height)
 	case max(width, height) > float64(limits.SidePx):
-		return invalid("%s is %.0f×%.0f px; the limit is %d px a side, so ask for less or a lower scale, or raise vernierd's --max-side-px", field, width, height, limits.SidePx)
+		return invalid("%s is %.0f×%.0f px; the limit is %d px a side, so ask for less or a lower scale, or raise vernierd's --max-side-px",
+			field, width, height, limits.SidePx)
 	case width*height > float64(limits.Pixels):
-		return invalid("%s is %.0f×%.0f px; the limit is %d pixels in all, so ask for less or a lower scale, or raise vernierd's --max-pixels", field, width, height, limits.Pixels)
+		return invalid("%s is %.0f×%.0f px; the limit is %d pixels in all, so ask for less or a lower scale, or raise vernierd's --max-pixels",
+			field, width, height, limits.Pixels)
 	}
 	return nil
 }

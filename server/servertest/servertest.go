@@ -1,4 +1,5 @@
 // Package servertest runs a real service, with a real browser, inside a test binary.
+// It is meant for users.
 package servertest
 
 import (

@@ -1,4 +1,5 @@
 // Package upload keeps one request's files on disk, finds them by name, and records which were read or missed.
+// It is not meant for users.
 package upload
 
 import (
@@ -85,7 +86,8 @@ func (s *Set) Add(sentName string, content io.Reader) error {
 func (s *Set) refuseClash(name, key string) error {
 	const both = "%q is uploaded as a file, but is a folder in %q; rename one of them"
 	if _, taken := s.exact[key]; taken {
-		return api.Problemf(api.Invalid, "two files are named %q; send each once, with its folders in its filename (curl: -F 'files=@a/x.css;filename=a/x.css')", name)
+		return api.Problemf(api.Invalid, "two files are named %q; send each once, with its folders in its filename (curl: -F 'files=@a/x.css;filename=a/x.css')",
+			name)
 	}
 	if inside, taken := s.folders[key]; taken {
 		return api.Problemf(api.Invalid, both, name, inside)

@@ -1,4 +1,5 @@
 // Package workspace gives a service a temporary folder of its own, and clears away those of services that were killed.
+// It is not meant for users.
 package workspace
 
 import (

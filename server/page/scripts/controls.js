@@ -1,11 +1,13 @@
 // What a user can operate in one document, and where a pointer must go to reach it.
 
-const CONTROL_ROLES = 'button link switch checkbox radio tab menuitem menuitemcheckbox menuitemradio option slider spinbutton combobox textbox searchbox treeitem';
+const CONTROL_ROLES = 'button link switch checkbox radio tab menuitem menuitemcheckbox menuitemradio ' +
+  'option slider spinbutton combobox textbox searchbox treeitem';
 const DECLARED_CONTROL = [
   'a[href]', 'button', 'input:not([type=hidden])', 'select', 'textarea', 'summary', '[contenteditable]:not([contenteditable=false])',
   ...CONTROL_ROLES.split(' ').map(role => `[role~=${role}]`),
 ].join();
-const TEXT_FIELD = 'textarea, [contenteditable], [role~=textbox], [role~=searchbox], input:not([type]), input:is([type=text], [type=search], [type=email], [type=url], [type=tel], [type=password])';
+const TEXT_FIELD = 'textarea, [contenteditable], [role~=textbox], [role~=searchbox], input:not([type]), ' +
+  'input:is([type=text], [type=search], [type=email], [type=url], [type=tel], [type=password])';
 
 /** @param {Element} element */
 const labelsOf = element => [.../** @type {HTMLInputElement} */ (element).labels ?? []];

@@ -40,7 +40,8 @@ function neighboursOf(element) {
   /** @type {Set<Element | null>} */
   const around = new Set();
   for (let at = parentOf(element); at; at = parentOf(at)) around.add(at);
-  return [...allElements()].filter(other => other !== element && !around.has(other) && (around.has(parentOf(other)) || isPinned(other)) && other.checkVisibility());
+  const others = [...allElements()].filter(other => other !== element && !around.has(other) && other.checkVisibility());
+  return others.filter(other => around.has(parentOf(other)) || isPinned(other));
 }
 
 /**
@@ -67,7 +68,7 @@ function liesOver(other, element) {
   const overlap = overlapOf(boxOf(other), boxOf(element));
   const inView = overlap && overlapOf(overlap, viewportBox());
   const { zIndex, position } = getComputedStyle(other);
-  if (!inView) return ['fixed', 'sticky'].includes(position) && !(Number(zIndex) < 0);
+  if (!inView) return isPinned(other) && !(Number(zIndex) < 0);
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const stack = root.elementsFromPoint(inView.x + inView.width / 2, inView.y + inView.height / 2);
   const depth = stack.findIndex(hit => encloses(element, hit));
@@ -114,8 +115,8 @@ function unstickWithin(element) {
 /** Hides fixed boxes that wait outside the viewport, such as a closed drawer. No reader sees them, and a tile would. */
 function hideOffCanvas() {
   for (const element of allElements()) {
-    const waits = element instanceof HTMLElement && getComputedStyle(element).position === 'fixed' && !element.offsetParent && isShown(element) && !isOnScreen(element);
-    if (waits && !hiddenCovers.has(element) && ![...allElements(element)].some(isOnScreen)) hiddenCovers.set(element, holdStyle(element, { opacity: 0 }));
+    const waits = isFixedItself(element) && isShown(element) && ![element, ...allElements(element)].some(isOnScreen);
+    if (waits && !hiddenCovers.has(element)) hiddenCovers.set(element, holdStyle(element, { opacity: 0 }));
   }
 }
 

@@ -83,5 +83,7 @@ function stylesMention(pattern, roots) {
 
 // At a scale, the browser scrolls by the distance asked for, but divides it twice by the scale when it tells the page.
 for (const name of settings.scale === 1 ? [] : ['deltaX', 'deltaY']) {
-  wrapAccessor(WheelEvent.prototype, name, native => ({ get: event => event.isTrusted ? Math.fround(native.get(event) * settings.scale ** 2) : native.get(event) }));
+  wrapAccessor(WheelEvent.prototype, name, native => ({
+    get: event => event.isTrusted ? Math.fround(native.get(event) * settings.scale ** 2) : native.get(event),
+  }));
 }

@@ -58,7 +58,8 @@ function keyMoments(animations, untilMs) {
   /** @type {Map<string, number[]>} */
   const peaks = new Map();
   const peaksOf = (/** @type {string} */ easing) => peaks.get(easing) ?? peaks.set(easing, easingPeaks(easing)).get(easing) ?? [];
-  const BOXED = /^(offset|computedOffset|easing|composite|transform|translate|rotate|scale|width|height|top|left|right|bottom|margin.*|padding.*|inset.*|color|backgroundColor)$/;
+  const BOXED = new RegExp('^(offset|computedOffset|easing|composite|transform|translate|rotate|scale|' +
+    'width|height|top|left|right|bottom|margin.*|padding.*|inset.*|color|backgroundColor)$');
   const moments = { boxed: new Set(), unboxed: new Set() };
   for (const animation of animations) {
     const { effect } = animation;

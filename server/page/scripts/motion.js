@@ -24,7 +24,8 @@ function scheduleOf(animation) {
   const iterationMs = Number(timing.duration) / rate;
   const startMs = backwards ? (now - Number(timing.endTime)) / rate : ((timing.delay ?? 0) - now) / rate - (timing.iterationStart ?? 0) * iterationMs;
   const endMs = backwards ? now / rate : (Number(timing.endTime) - now) / rate;
-  return { startMs, endMs, iterationMs, alternates: !!timing.direction?.startsWith('alternate'), reversed: !!timing.direction?.endsWith('reverse') !== backwards };
+  const direction = timing.direction ?? 'normal';
+  return { startMs, endMs, iterationMs, alternates: direction.startsWith('alternate'), reversed: direction.endsWith('reverse') !== backwards };
 }
 
 /**

@@ -133,13 +133,11 @@ function clipByScrollers(element, box, { moves, pastViewport }) {
   return pastViewport && self === top ? shown : clipByScroller(viewportScroller(), shown, moves && !isFixedToViewport(element));
 }
 
-/** @param {Element} element */
-function isFixedToViewport(element) {
-  for (let at = /** @type {Element | null} */ (element); at; at = parentOf(at)) {
-    if (at instanceof HTMLElement && !at.offsetParent && getComputedStyle(at).position === 'fixed') return true;
-  }
-  return false;
-}
+/** A fixed box in a transformed one moves with that, and has it as its offsetParent. @param {Element} element */
+const isFixedItself = element => element instanceof HTMLElement && getComputedStyle(element).position === 'fixed' && !element.offsetParent;
+
+/** @type {(element: Element | null) => boolean} */
+const isFixedToViewport = element => !!element && (isFixedItself(element) || isFixedToViewport(parentOf(element)));
 
 /** @param {Element} element */
 const scrollersOf = element => [...clippersOf(element), viewportScroller()];

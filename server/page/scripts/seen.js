@@ -15,7 +15,8 @@ const sightings = new Map();
 const drivenSightings = new Map();
 
 /** @param {(Document | ShadowRoot)[]} roots */
-const scrollDrivenAnimations = roots => roots.flatMap(root => root.getAnimations()).filter(({ timeline }) => timeline && !(timeline instanceof DocumentTimeline));
+const scrollDrivenAnimations = roots => roots.flatMap(root => root.getAnimations())
+  .filter(({ timeline }) => timeline && !(timeline instanceof DocumentTimeline));
 
 /** @param {Element} element */
 const isInvisible = element => !element.checkVisibility({ opacityProperty: true, visibilityProperty: true });

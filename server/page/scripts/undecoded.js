@@ -23,7 +23,8 @@ function frameTimeOf(video) {
  * @param {HTMLVideoElement} video
  */
 function hasDecodedFrame(video) {
-  return video.readyState >= video.HAVE_CURRENT_DATA && !video.error && video.getVideoPlaybackQuality().totalVideoFrames > 0 || frameTimeOf(video) !== undefined;
+  const hasDecoded = video.readyState >= video.HAVE_CURRENT_DATA && !video.error && video.getVideoPlaybackQuality().totalVideoFrames > 0;
+  return hasDecoded || frameTimeOf(video) !== undefined;
 }
 
 /** @param {HTMLVideoElement} video */
@@ -70,7 +71,9 @@ function onDecodingEvent({ target, type, isTrusted }) {
     tellUnplayable(target.currentSrc, `could not be loaded or decoded (${target.error?.message.split(/: [{]/)[0]})`);
   }
   // An element with sources fails only once its last has.
-  if (type === 'error' && target instanceof HTMLSourceElement && !target.matches(':has(~ source)')) tellUnplayable(target.src, 'could not be loaded or decoded');
+  if (type === 'error' && target instanceof HTMLSourceElement && !target.matches(':has(~ source)')) {
+    tellUnplayable(target.src, 'could not be loaded or decoded');
+  }
   if (!(target instanceof HTMLVideoElement)) return;
   if (type === 'emptied') Object.assign(videosMet.get(target) ?? {}, { decoded: false });
   guardVideo(target);

@@ -1,4 +1,5 @@
 // Package clip is an image or a video as a scene.
+// It is not meant for users.
 package clip
 
 import (
