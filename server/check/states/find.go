@@ -67,7 +67,7 @@ func (f *finder) survey(ctx context.Context, frame *Frame) error {
 
 // states lists what to visit, and counts the controls past the limit. Links, which are only hovered, have a
 // limit of their own so that they cannot crowd out the buttons.
-func (f *finder) states(limit int) (states []state, leftOut int) {
+func (f *finder) states(limit int) (states []State, leftOut int) {
 	var chosen []readyControl
 	taken := map[bool]int{}
 	for _, control := range f.controls {
@@ -92,14 +92,14 @@ func (f *finder) states(limit int) (states []state, leftOut int) {
 			if len(control.Uses) > 1 {
 				name += fmt.Sprintf(" (%d of %d)", i+1, len(control.Uses))
 			}
-			states = append(states, state{name: name, selector: control.Selector, readyMS: control.readyMS, steps: steps})
+			states = append(states, State{Name: name, Selector: control.Selector, ReadyMS: control.readyMS, Steps: steps})
 		}
 	}
 	return states, leftOut
 }
 
 // hoverStates puts the pointer on the ink, and on each control that this does not already reach.
-func (f *finder) hoverStates(controls []readyControl) (states []state) {
+func (f *finder) hoverStates(controls []readyControl) (states []State) {
 	for i, spot := range f.spots {
 		name := "hover"
 		if i > 0 {
@@ -108,16 +108,16 @@ func (f *finder) hoverStates(controls []readyControl) (states []state) {
 			}
 			name = fmt.Sprintf("hover at %.0f,%.0f", spot.X, spot.Y)
 		}
-		states = append(states, state{name: name, readyMS: f.spotsMS, steps: []api.Step{{Hover: api.Point(spot.X, spot.Y)}}})
+		states = append(states, State{Name: name, ReadyMS: f.spotsMS, Steps: []api.Step{{Hover: api.Point(spot.X, spot.Y)}}})
 	}
 	reached := func(c readyControl) bool { return len(f.spots) > 0 && holds(c.Box, f.spots[0]) }
 	// Where boxes overlap there is no telling which of them the pointer met.
 	unambiguous := len(slices.DeleteFunc(slices.Clone(controls), func(c readyControl) bool { return !reached(c) })) == 1
 	for _, control := range controls {
 		if !unambiguous || !reached(control) {
-			states = append(states, state{
-				name: "hover on " + control.Selector, selector: control.Selector, readyMS: control.readyMS,
-				steps: []api.Step{{Hover: api.Element(control.Selector)}},
+			states = append(states, State{
+				Name: "hover on " + control.Selector, Selector: control.Selector, ReadyMS: control.readyMS,
+				Steps: []api.Step{{Hover: api.Element(control.Selector)}},
 			})
 		}
 	}

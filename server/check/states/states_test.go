@@ -83,7 +83,7 @@ func TestLinksAreOnlyHoveredAndControlsPastTheLimitAreCounted(t *testing.T) {
 	states, leftOut := found.states(2)
 	var names []string
 	for _, s := range states {
-		names = append(names, s.name)
+		names = append(names, s.Name)
 	}
 	if want := []string{"hover", "hover on a", "hover on two", "using one", "using two"}; !slices.Equal(names, want) || leftOut != 1 {
 		t.Errorf("got %q and %d left out, want %q and 1", names, leftOut, want)
