@@ -8,7 +8,7 @@
 package grid
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -19,6 +19,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/vernier/vernier/client/bundle"
 )
 
 // Slots is how many pages a grid holds, in rows of two.
@@ -40,21 +42,12 @@ type Reach struct {
 	Name string `json:"name"`
 }
 
+//go:embed grid.css *.js
+var assets embed.FS
+
 var (
-	//go:embed grid.css
-	gridStyles string
-	//go:embed owner.js
-	ownerScript string
-	//go:embed styles.js
-	stylesScript string
-	//go:embed window.js
-	windowScript string
-	//go:embed addresses.js
-	addressesScript string
-	//go:embed reaches.js
-	reachesScript string
-	//go:embed main.js
-	mainScript string
+	gridStyles = bundle.Join(assets, ".", "grid.css")
+	gridScript = bundle.Join(assets, ".", "owner.js", "styles.js", "window.js", "addresses.js", "reaches.js", "main.js")
 )
 
 // Grid is a composition.
@@ -106,7 +99,7 @@ func (g Grid) Document() (text string, files map[string][]byte) {
 <script>(() => { const settings = %s;
 %s})()</script>%s<script>vernierGrid.headsLoaded()</script>
 <body data-vernier-frame><vernier-grid data-vernier-frame>%s</vernier-grid>`,
-		gridStyles, g.Slot.X, g.Slot.Y, encoded, ownerScript+stylesScript+windowScript+addressesScript+reachesScript+mainScript, &head, &body), files
+		gridStyles, g.Slot.X, g.Slot.Y, encoded, gridScript, &head, &body), files
 }
 
 // standIn is the page with vernier-html, vernier-head and vernier-body in place of the three that a document has once.

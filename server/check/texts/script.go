@@ -2,22 +2,17 @@ package texts
 
 import (
 	"embed"
-	"strings"
 
+	"github.com/vernier/vernier/client/bundle"
 	"github.com/vernier/vernier/server/scene"
 )
 
 //go:embed scripts/*.js
 var scriptFiles embed.FS
 
-var script = func() scene.Script {
-	var source strings.Builder
-	for _, name := range []string{"places", "glyphs", "words", "find", "paint"} {
-		text, err := scriptFiles.ReadFile("scripts/" + name + ".js")
-		if err != nil {
-			panic(err)
-		}
-		source.Write(text)
-	}
-	return scene.Script{Name: "texts", Source: "(() => {'use strict';\n" + source.String() + "return textTools})()"}
-}()
+var script = scene.Script{
+	Name: "texts",
+	Source: "(() => {'use strict';\n" +
+		bundle.Join(scriptFiles, "scripts", "places.js", "glyphs.js", "words.js", "find.js", "paint.js") +
+		"return textTools})()",
+}
