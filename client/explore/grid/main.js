@@ -1,7 +1,6 @@
 // Follows what the pages add, presses their controls, and gives grid.go its handles.
 
 const mostPresses = 4;
-const pressable = 'button, summary, [role=button], [role=tab], [role=switch], [onclick], input:is([type=checkbox], [type=radio], [type=button])';
 
 new MutationObserver(changes => {
   let restyled = false;
@@ -19,14 +18,34 @@ new MutationObserver(changes => {
 
 listen.call(document, 'load', ({ target }) => (target instanceof HTMLLinkElement || target instanceof HTMLStyleElement) && adaptSheets(), true);
 
+/**
+ * The controls of one page that a click uses, as the service finds them.
+ * Call it as nobody: the search covers the whole grid, so as a page's it would count as a reach into the others.
+ * @param {number} slot
+ */
+function clickableControls(slot) {
+  const body = standIn(slot, 'body');
+  if (!body) return [];
+  const descriptions = __vernier.describeControls(body); // of the same controls, in the same order
+  return __vernier.controlElements().filter(control => __vernier.encloses(body, control)).filter((control, i) => {
+    const { kind, disabled, leaves } = descriptions[i];
+    // Whether a form's button leaves depends on the listeners of the whole document, and so on the other pages.
+    const isLinkAway = leaves && control instanceof HTMLAnchorElement;
+    return control !== body && kind === 'click' && !disabled && !isLinkAway;
+  });
+}
+
+/** @param {number} slot */
+function pressControls(slot) {
+  const click = owned(slot, (/** @type {Element} */ control) => {
+    control.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true }));
+  });
+  for (const control of clickableControls(slot).slice(0, mostPresses)) click(control);
+}
+
 listen.call(window, 'load', () => {
   adaptSheets();
-  for (const slot of settings.pressAtMS ? slots : []) {
-    setTimeout(owned(slot, () => {
-      const controls = /** @type {HTMLElement[]} */ ([...standIn(slot, 'body')?.querySelectorAll(pressable) ?? []]);
-      for (const control of controls.slice(0, mostPresses)) control.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true }));
-    }), settings.pressAtMS);
-  }
+  for (const slot of settings.pressAtMS ? slots : []) setTimeout(() => pressControls(slot), settings.pressAtMS);
 });
 
 // A dialog in the top layer would cover the grid's first slot, whichever page it is from.

@@ -5,6 +5,13 @@ declare const settings: {
   parts: ({ base: string; files: string[] } | null)[];
 };
 
+// What the grid uses of the toolkit that the service puts in every document.
+declare const __vernier: {
+  controlElements(): Element[];
+  describeControls(within: Element): { kind: string; disabled: boolean; leaves: boolean }[];
+  encloses(outer: Element, inner: Element): boolean;
+};
+
 interface Reach {
   from: number;
   to: number;
