@@ -66,6 +66,12 @@ func Expect(t testing.TB, result *api.Result, verdict api.Verdict, wants ...Want
 			t.Logf("%s %s: %s", reading.Verdict, reading.Rule, reading.Message)
 		}
 	}
+	ExpectReadings(t, result, wants...)
+}
+
+// ExpectReadings is Expect without the verdict of the whole, which a busy machine can take away where rules are timed.
+func ExpectReadings(t testing.TB, result *api.Result, wants ...Want) {
+	t.Helper()
 	for _, want := range wants {
 		got, place := Reading(t, result, want.Rule), ""
 		if got.Where != nil {

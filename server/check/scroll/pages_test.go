@@ -39,12 +39,20 @@ func site(t *testing.T) api.Source {
 	return api.Source{URL: served.URL}
 }
 
-func TestASoundSiteRaisesNoAlarm(t *testing.T) {
+// soundReadings follow from the site's source. Two or three frames are in view at the end. Eight were made on the way down.
+var soundReadings = []checktest.Want{
+	checktest.Passes("drift", 0, 0.1), checktest.Passes("errors", 0, 0.1), checktest.Passes("heap", 2.5, 2.4), checktest.Passes("documents", 3.5, 2.5),
+}
+
+func TestASoundSitePasses(t *testing.T) {
+	checktest.Expect(t, run(t, request(site(t), timedRules...)), api.Pass, soundReadings...)
+}
+
+// A busy machine may leave the timed rules without a verdict. TestTimedProofs shows that they can pass.
+func TestASoundSiteRaisesNoAlarmWhenTimed(t *testing.T) {
 	result := run(t, request(site(t)))
 	checktest.NotBlamed(t, result, timedRules...)
-	// Two or three frames are in view at the end. Eight were made on the way down.
-	checktest.Expect(t, result, result.Verdict,
-		checktest.Passes("drift", 0, 0.1), checktest.Passes("errors", 0, 0.1), checktest.Passes("heap", 2.5, 2.4), checktest.Passes("documents", 3.5, 2.5))
+	checktest.ExpectReadings(t, result, soundReadings...)
 }
 
 func TestWhatASiteDoesOnlyWhenScrolled(t *testing.T) {
