@@ -22,8 +22,8 @@ var locateScript string
 
 const defaultSelector = `:is([data-part="{id}"], [data-id="{id}"], [id="{id}"])`
 
-// composeHost is the user's own page, which is given the ids and the seed.
-type composeHost struct{ *Explorer }
+// pageComposer uses the user's own page, which is given the ids and the seed.
+type pageComposer struct{ *Explorer }
 
 // composeFile is the compose page's path from the root, or empty if it is a URL.
 func (s settings) composeFile() string {
@@ -34,31 +34,31 @@ func (s settings) composeFile() string {
 	return name
 }
 
-func (h composeHost) request(a Arrangement) (ledger.Request, error) {
+func (c pageComposer) request(a Arrangement) (ledger.Request, error) {
 	ids := a.Parts()
 	for i, id := range ids {
 		ids[i] = strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(id))
 	}
-	address := fillIn(h.settings.Compose, map[string]string{"ids": strings.Join(ids, ","), "seed": fmt.Sprint(a.Seed)})
+	address := fillIn(c.settings.Compose, map[string]string{"ids": strings.Join(ids, ","), "seed": fmt.Sprint(a.Seed)})
 	subject := ledger.Subject{URL: address}
-	if h.settings.composeFile() != "" {
+	if c.settings.composeFile() != "" {
 		subject = ledger.Subject{File: strings.TrimPrefix(address, "/")}
 	}
 	return subject.Request(ledger.Check{})
 }
 
-func (h composeHost) scene(a Arrangement) (s scene, err error) {
-	request, err := h.request(a)
+func (c pageComposer) scene(a Arrangement) (s scene, err error) {
+	request, err := c.request(a)
 	if err != nil {
 		return s, err
 	}
 	s.View = api.View{FullPage: true, Clock: api.ClockVirtual, Now: "2025-01-01T10:10:00Z"}
-	if h.settings.composeFile() != "" {
+	if c.settings.composeFile() != "" {
 		var known []string
 		for _, id := range a.Parts() {
-			known = append(known, h.parts[id].Files...)
+			known = append(known, c.parts[id].Files...)
 		}
-		s.uploads = []client.Upload{client.Needed(h.status.Project.Root, known...)}
+		s.uploads = []client.Upload{client.Needed(c.status.Project.Root, known...)}
 	}
 	return s, json.Unmarshal(request.Body, &s.Scene)
 }
@@ -80,22 +80,22 @@ func (l located) rectangle() image.Rectangle {
 	return image.Rect(int(math.Ceil(l.Box.X)), int(math.Ceil(l.Box.Y)), int(l.Box.X+l.Box.Width), int(l.Box.Y+l.Box.Height))
 }
 
-func (h composeHost) locate(ctx context.Context, s scene, selectors []string) ([]located, error) {
+func (c pageComposer) locate(ctx context.Context, s scene, selectors []string) ([]located, error) {
 	given, _ := json.Marshal(selectors) // texts
-	return evaluate[[]located](ctx, h.Explorer, s, fmt.Sprintf("(() => { %s\nreturn locate(%s); })()", locateScript, given))
+	return evaluate[[]located](ctx, c.Explorer, s, fmt.Sprintf("(() => { %s\nreturn locate(%s); })()", locateScript, given))
 }
 
-func (h composeHost) place(ctx context.Context, a Arrangement) (places [grid.Slots]place, err error) {
-	s, err := h.scene(a)
+func (c pageComposer) place(ctx context.Context, a Arrangement) (places [grid.Slots]place, err error) {
+	s, err := c.scene(a)
 	if err != nil {
 		return places, err
 	}
 	var selectors []string
 	for _, id := range a.Parts() {
 		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "<", `\3c `).Replace(id)
-		selectors = append(selectors, fillIn(cmp.Or(h.settings.Selector, defaultSelector), map[string]string{"id": quoted}))
+		selectors = append(selectors, fillIn(cmp.Or(c.settings.Selector, defaultSelector), map[string]string{"id": quoted}))
 	}
-	found, err := h.locate(ctx, s, selectors)
+	found, err := c.locate(ctx, s, selectors)
 	if err != nil {
 		return places, err
 	} else if len(found) != len(selectors) {
@@ -108,8 +108,8 @@ func (h composeHost) place(ctx context.Context, a Arrangement) (places [grid.Slo
 }
 
 // alone pins the part's element where it stood among the others, since the page lays one part out differently.
-func (h composeHost) alone(ctx context.Context, a Arrangement, slot int, at place) (scene, error) {
-	s, err := h.scene(a.only(slot))
+func (c pageComposer) alone(ctx context.Context, a Arrangement, slot int, at place) (scene, error) {
+	s, err := c.scene(a.only(slot))
 	if err != nil {
 		return s, err
 	}
@@ -117,19 +117,21 @@ func (h composeHost) alone(ctx context.Context, a Arrangement, slot int, at plac
 %s { position: fixed !important; inset: %gpx auto auto %gpx !important; margin: 0 !important; box-sizing: border-box !important;
   width: %gpx !important; height: %gpx !important; max-width: none !important; max-height: none !important }`,
 		at.box.Max.X, at.box.Max.Y, at.selector, at.exact.Y, at.exact.X, at.exact.Width, at.exact.Height)
-	found, err := h.locate(ctx, s, []string{at.selector})
+	found, err := c.locate(ctx, s, []string{at.selector})
 	if err == nil && (len(found) != 1 || found[0].rectangle() != at.box) {
 		err = cannotJudgef("alone on the compose page, %s cannot be held in the same place; its element (%s) and those around it must have no transform", a.Slots[slot], at.selector)
 	}
 	return s, err
 }
 
-func (composeHost) reaches(context.Context, Arrangement) ([]grid.Reach, error) { return nil, nil }
+func (pageComposer) reaches(context.Context, Arrangement) ([]grid.Reach, error) { return nil, nil }
 
 // The limit of the isolation check: a pinned element is not drawn to the byte as it was.
-func (composeHost) tolerance(size image.Point) (levels, pixels int) { return 24, size.X * size.Y / 400 }
+func (pageComposer) tolerance(size image.Point) (levels, pixels int) {
+	return 24, size.X * size.Y / 400
+}
 
-func (h composeHost) conceal(message string) string {
-	request, _ := h.request(Arrangement{}) // a secret that is not set has stopped the run before
+func (c pageComposer) conceal(message string) string {
+	request, _ := c.request(Arrangement{}) // a secret that is not set has stopped the run before
 	return request.Conceal(message)
 }

@@ -70,7 +70,7 @@ func (c *Critic) ask(parent context.Context, dir, id, sheet string) (ledger.Revi
 		return ledger.Review{}, err
 	}
 	defer func() { _ = picture.Close() }()
-	var answer, complaint head
+	var answer, complaint cappedBuffer
 	command := shell.Command(ctx, line)
 	command.Dir, command.Env = dir, append(os.Environ(), "VERNIER_SHEET="+sheet, "VERNIER_SUBJECT="+id)
 	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = picture, &answer, &complaint, time.Second
@@ -117,10 +117,10 @@ func parseAnswer(text string) (ledger.Review, error) {
 	return review, nil
 }
 
-// head keeps the beginning of what is written to it.
-type head []byte
+// cappedBuffer keeps the beginning of what is written to it.
+type cappedBuffer []byte
 
-func (h *head) Write(data []byte) (int, error) {
+func (h *cappedBuffer) Write(data []byte) (int, error) {
 	*h = append(*h, data[:min(len(data), mostAnswerBytes-len(*h))]...)
 	return len(data), nil
 }

@@ -17,7 +17,7 @@ type Explorer struct {
 	*records
 	ledger   *ledger.Ledger
 	service  *client.Client
-	host     host
+	composer composer
 	renderer string
 	browsers int
 
@@ -35,8 +35,8 @@ func Open(l *ledger.Ledger) (*Explorer, error) {
 	if e.records, err = readRecords(l, status); err != nil {
 		return nil, err
 	}
-	if e.host = (gridHost{e}); e.settings.Compose != "" {
-		e.host = composeHost{e}
+	if e.composer = (gridComposer{e}); e.settings.Compose != "" {
+		e.composer = pageComposer{e}
 	}
 	return e, nil
 }
@@ -122,16 +122,16 @@ func (e *Explorer) arrange(p plan.Plan, ids []string) Arrangement {
 	for slot, number := range p.Parts {
 		a.Slots[slot] = ids[number]
 	}
-	a.Slot = e.slotFor(a)
+	a.Slot = e.slotSizeFor(a)
 	return a
 }
 
-func (e *Explorer) slotFor(a Arrangement) api.Size {
+func (e *Explorer) slotSizeFor(a Arrangement) api.Size {
 	growth := 1
 	for _, id := range a.Parts() {
 		growth = max(growth, e.parts[id].growth())
 	}
-	size := e.settings.slotTimes(growth)
+	size := e.settings.scaledSlotSize(growth)
 	return api.Size{Width: size.X, Height: size.Y}
 }
 
@@ -161,7 +161,7 @@ func (e *Explorer) Replay(ctx context.Context, connect Connect, a Arrangement) (
 		}
 	}
 	if a.Slot == (api.Size{}) {
-		a.Slot = e.slotFor(a)
+		a.Slot = e.slotSizeFor(a)
 	}
 	return e.judge(ctx, a)
 }

@@ -51,13 +51,13 @@ func (f Finding) Headline() string {
 }
 
 // findInPixels gives nil for a part that draws as it does alone.
-func (t *trial) findInPixels(ctx context.Context, a Arrangement, slot int) (*Finding, error) {
-	shown, err := t.changeOf(ctx, a, slot)
+func (j *judgement) findInPixels(ctx context.Context, a Arrangement, slot int) (*Finding, error) {
+	shown, err := j.changeOf(ctx, a, slot)
 	if shown == nil {
 		return nil, err
 	}
 	if a, err = narrow(a, slot, func(fewer Arrangement) (bool, error) {
-		c, err := t.changeOf(ctx, fewer, slot)
+		c, err := j.changeOf(ctx, fewer, slot)
 		if c != nil {
 			shown = c
 		}
@@ -65,23 +65,23 @@ func (t *trial) findInPixels(ctx context.Context, a Arrangement, slot int) (*Fin
 	}); err != nil {
 		return nil, err
 	}
-	if err := t.confirm(ctx, a.Slots[slot], shown); err != nil {
+	if err := j.confirm(ctx, a.Slots[slot], shown); err != nil {
 		return nil, err
 	}
 	f := &Finding{
 		Seed: a.Seed, Parts: a.Parts(), Victim: a.Slots[slot], AtMS: shown.atMS, Pixels: shown.Pixels, Percent: shown.Percent,
-		SHA256: measure.Hash(shown.together), Replay: t.replayCommand(a),
+		SHA256: measure.Hash(shown.together), Replay: j.replayCommand(a),
 	}
 	pressed := ""
-	if at := t.settings.pressAtMS(); at > 0 && f.AtMS > at {
+	if at := j.settings.pressAtMS(); at > 0 && f.AtMS > at {
 		pressed = ", after the controls were pressed"
 	}
 	f.Message = fmt.Sprintf("%s differs from how it draws alone in %d pixels (%.2f%%) at %g ms%s", f.Victim, f.Pixels, f.Percent, f.AtMS, pressed)
-	if f.Picture, err = t.draw(f, shown); err != nil {
+	if f.Picture, err = j.draw(f, shown); err != nil {
 		return nil, err
 	}
 	// The finding stands whatever becomes of its explanation.
-	if err := t.explain(ctx, f, a, slot); err != nil {
+	if err := j.explain(ctx, f, a, slot); err != nil {
 		if _, unjudged := reasonOf(err); !unjudged {
 			return f, err
 		}
@@ -89,8 +89,8 @@ func (t *trial) findInPixels(ctx context.Context, a Arrangement, slot int) (*Fin
 	return f, nil
 }
 
-func (t *trial) explain(ctx context.Context, f *Finding, a Arrangement, victim int) error {
-	reaches, err := t.host.reaches(ctx, a)
+func (j *judgement) explain(ctx context.Context, f *Finding, a Arrangement, victim int) error {
+	reaches, err := j.composer.reaches(ctx, a)
 	if f.Leaks, f.Causes = blame(a, victim, reaches); err != nil {
 		return err
 	}
@@ -98,9 +98,9 @@ func (t *trial) explain(ctx context.Context, f *Finding, a Arrangement, victim i
 		// If the harm changes sides with the order, the two have a name in common and neither is more to blame.
 		swapped, other := a, filled[0]+filled[1]-victim
 		swapped.Slots[victim], swapped.Slots[other] = a.Slots[other], a.Slots[victim]
-		back, err := t.changeOf(ctx, swapped, victim)
+		back, err := j.changeOf(ctx, swapped, victim)
 		if back != nil {
-			reaches, err = t.host.reaches(ctx, swapped)
+			reaches, err = j.composer.reaches(ctx, swapped)
 			leaks, _ := blame(swapped, victim, reaches)
 			f.Leaks = union(f.Leaks, leaks)
 		}
@@ -142,31 +142,31 @@ func describe(r grid.Reach, from, to string) string {
 }
 
 // findInFailure narrows a failure that no part has alone.
-func (t *trial) findInFailure(ctx context.Context, a Arrangement, failed failure) (*Finding, error) {
+func (j *judgement) findInFailure(ctx context.Context, a Arrangement, failed failure) (*Finding, error) {
 	a, err := narrow(a, -1, func(fewer Arrangement) (bool, error) {
-		failures, err := t.failuresIn(ctx, failed.check, fewer)
+		failures, err := j.failuresIn(ctx, failed.check, fewer)
 		return slices.ContainsFunc(failures, failed.same), err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if again, err := t.check(ctx, failed.check, a); err != nil {
+	if again, err := j.check(ctx, failed.check, a); err != nil {
 		return nil, err
 	} else if !slices.ContainsFunc(again, failed.same) {
 		return nil, cannotJudgef("unsteady: this came once and not again: %s", failed)
 	}
 	victim := slices.Max(a.filled())
 	for _, slot := range a.filled() {
-		if name := t.status.Project.Subject(a.Slots[slot]).Path(); name != "" && mentions(failed.message, name) {
+		if name := j.status.Project.Subject(a.Slots[slot]).Path(); name != "" && mentions(failed.message, name) {
 			victim = slot
 		}
 	}
-	f := &Finding{Seed: a.Seed, Parts: a.Parts(), Victim: a.Slots[victim], AtMS: slices.Max(t.settings.moments()), Also: []string{failed.String()}, Replay: t.replayCommand(a)}
+	f := &Finding{Seed: a.Seed, Parts: a.Parts(), Victim: a.Slots[victim], AtMS: slices.Max(j.settings.moments()), Also: []string{failed.String()}, Replay: j.replayCommand(a)}
 	if failed.check != "smoke" {
-		f.AtMS = slices.Max(t.settings.TimesMS)
+		f.AtMS = slices.Max(j.settings.TimesMS)
 	}
 	f.Message = fmt.Sprintf("%s/%s fails at %g ms, with 1 offender that no part has alone", failed.check, failed.rule, f.AtMS)
-	reaches, _ := t.host.reaches(ctx, a) // the finding stands without them
+	reaches, _ := j.composer.reaches(ctx, a) // the finding stands without them
 	f.Leaks, f.Causes = blame(a, victim, reaches)
 	if strings.Contains(failed.message, "has already been declared") {
 		f.Leaks = f.Parts
@@ -178,20 +178,20 @@ func mentions(message, file string) bool {
 	return slices.ContainsFunc(strings.Fields(message), func(word string) bool { return strings.HasPrefix(strings.TrimLeft(word, "(/"), file) })
 }
 
-func (t *trial) replayCommand(a Arrangement) string {
+func (j *judgement) replayCommand(a Arrangement) string {
 	words := []string{"explore", "--seed", fmt.Sprint(a.Seed)}
 	for _, slot := range a.filled() {
 		words = append(words, "--replay", fmt.Sprintf("%d=%s", slot+1, a.Slots[slot]))
 	}
-	if a.Slot != t.slotFor(a) {
+	if a.Slot != j.slotSizeFor(a) {
 		words = append(words, "--slot", fmt.Sprintf("%dx%d", a.Slot.Width, a.Slot.Height))
 	}
 	return ledger.Command(words...)
 }
 
 // draw saves the victim alone, among the others and with the difference marked, and gives the file's path from the project.
-func (t *trial) draw(f *Finding, c *change) (string, error) {
-	levels, _ := t.host.tolerance(c.box.Size())
+func (j *judgement) draw(f *Finding, c *change) (string, error) {
+	levels, _ := j.composer.tolerance(c.box.Size())
 	others := slices.DeleteFunc(slices.Clone(f.Parts), func(id string) bool { return id == f.Victim })
 	sheet := picture.Row(
 		picture.Caption(c.alone, f.Victim+" alone"),
@@ -199,7 +199,7 @@ func (t *trial) draw(f *Finding, c *change) (string, error) {
 		picture.Caption(picture.Highlight(c.alone, c.together, levels), fmt.Sprintf("%d pixels differ at %g ms", f.Pixels, f.AtMS)),
 	)
 	name := filepath.Join(ledger.StateFolder, "explore", measure.Hash(sheet)[:16]+".png")
-	return filepath.ToSlash(name), savePicture(filepath.Join(t.status.Project.Dir, name), sheet)
+	return filepath.ToSlash(name), savePicture(filepath.Join(j.status.Project.Dir, name), sheet)
 }
 
 func savePicture(path string, p *image.NRGBA) error {

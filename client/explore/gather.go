@@ -118,7 +118,7 @@ func (f failure) String() string { return fmt.Sprintf("%s/%s: %s", f.check, f.ru
 
 // check lists what a check objects to in an arrangement.
 func (e *Explorer) check(ctx context.Context, name string, a Arrangement) ([]failure, error) {
-	s, err := e.host.scene(a)
+	s, err := e.composer.scene(a)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func (e *Explorer) check(ctx context.Context, name string, a Arrangement) ([]fai
 	var request any
 	switch name {
 	case "smoke":
-		judging.Skip = []string{"painted", "scroll", "overflow", "slab"} // these speak of the host; the pictures speak of the parts
+		judging.Skip = []string{"painted", "scroll", "overflow", "slab"} // these speak of the whole document; the pictures speak of the parts
 		request = api.SmokeRequest{Scene: s.Scene, Judging: judging, AtMS: new(slices.Max(e.settings.moments()))}
 	case "layout":
 		judging.Skip = []string{"blank-frames"}
@@ -141,7 +141,7 @@ func (e *Explorer) check(ctx context.Context, name string, a Arrangement) ([]fai
 	if err != nil {
 		return nil, err
 	}
-	return failuresOf(result, e.host.conceal)
+	return failuresOf(result, e.composer.conceal)
 }
 
 func failuresOf(result *api.Result, conceal func(string) string) (failures []failure, err error) {

@@ -18,12 +18,12 @@ func gist(message string) string { return incidental.ReplaceAllString(message, "
 
 // judge gives an error only if the service failed. A page that cannot be judged is an outcome.
 func (e *Explorer) judge(ctx context.Context, a Arrangement) (Composition, error) {
-	t, c := &trial{Explorer: e}, Composition{Arrangement: a, Outcome: Clean}
+	j, c := &judgement{Explorer: e}, Composition{Arrangement: a, Outcome: Clean}
 	var trouble error
 	// note keeps a reason for having no verdict, and says whether there was none.
 	note := func(err error) bool {
 		if why, unjudged := reasonOf(err); unjudged {
-			c.Why = cmp.Or(c.Why, e.host.conceal(why))
+			c.Why = cmp.Or(c.Why, e.composer.conceal(why))
 		} else {
 			trouble = cmp.Or(trouble, err)
 		}
@@ -31,25 +31,25 @@ func (e *Explorer) judge(ctx context.Context, a Arrangement) (Composition, error
 	}
 
 	var hurt [grid.Slots]bool
-	if note(t.gather(ctx, a)) {
+	if note(j.gather(ctx, a)) {
 		for _, slot := range a.filled() {
-			found, err := t.findInPixels(ctx, a, slot)
+			found, err := j.findInPixels(ctx, a, slot)
 			if note(err); found != nil {
 				c.Findings, hurt[slot] = merged(c.Findings, *found), true
 			}
 		}
 		for _, name := range checks {
-			_, err := t.failuresIn(ctx, name, a)
+			_, err := j.failuresIn(ctx, name, a)
 			// Where no pixel has changed, whatever layout and contrast object to is the part's own, or the grid's.
-			if !note(err) || name != "smoke" && !t.touched.Load() {
+			if !note(err) || name != "smoke" && !j.touched.Load() {
 				continue
 			}
-			failures, err := t.newFailures(ctx, name, a)
+			failures, err := j.newFailures(ctx, name, a)
 			if !note(err) {
 				continue
 			}
 			for _, f := range failures[:min(len(failures), mostDetails)] {
-				found, err := t.findInFailure(ctx, a, f)
+				found, err := j.findInFailure(ctx, a, f)
 				if !note(err) {
 					continue
 				}
@@ -66,17 +66,17 @@ func (e *Explorer) judge(ctx context.Context, a Arrangement) (Composition, error
 
 // gather asks for all that every composition needs, at once. Only the pictures' errors come back: a check
 // without a verdict does not keep a finding from being made.
-func (t *trial) gather(ctx context.Context, a Arrangement) error {
+func (j *judgement) gather(ctx context.Context, a Arrangement) error {
 	var all errgroup.Group
 	for _, slot := range a.filled() {
 		all.Go(func() error {
-			_, err := t.changeOf(ctx, a, slot)
+			_, err := j.changeOf(ctx, a, slot)
 			return err
 		})
 	}
 	for _, name := range checks {
 		all.Go(func() error {
-			_, _ = t.failuresIn(ctx, name, a) // asked again by whoever needs the answer
+			_, _ = j.failuresIn(ctx, name, a) // asked again by whoever needs the answer
 			return nil
 		})
 	}

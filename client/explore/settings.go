@@ -92,8 +92,8 @@ func (s settings) moments() []float64 {
 	return s.TimesMS
 }
 
-// slotTimes is the slot, made so many times as large.
-func (s settings) slotTimes(factor int) image.Point {
+// scaledSlotSize is the size of a slot, made so many times as large.
+func (s settings) scaledSlotSize(factor int) image.Point {
 	return image.Pt(s.Slot.Width, s.Slot.Height).Mul(factor)
 }
 

@@ -113,12 +113,12 @@ func (e *Explorer) findFit(ctx context.Context, subject *ledger.Subject, p *part
 		p.learnFiles(seen.Loaded)
 		return seen, max(float64(seen.Page.Document.Width)/float64(size.X), float64(seen.Page.Document.Height)/float64(size.Y)), nil
 	}
-	slot, most := e.settings.slotTimes(1), e.settings.mostGrowth()
+	slot, most := e.settings.scaledSlotSize(1), e.settings.mostGrowth()
 	own, excess, err := look(slot)
 	if err != nil || excess <= spill {
 		return own, slot, err
 	}
-	large, left, err := look(e.settings.slotTimes(max(most, 2)))
+	large, left, err := look(e.settings.scaledSlotSize(max(most, 2)))
 	switch {
 	case err != nil || left > spill && left*spill >= excess: // it grows with the window, so a larger slot shows no more
 		return own, slot, err
@@ -129,7 +129,7 @@ func (e *Explorer) findFit(ctx context.Context, subject *ledger.Subject, p *part
 		return own, slot, nil
 	}
 	p.Fit = max(1/excess, 1/float64(most))
-	slot = e.settings.slotTimes(p.growth())
+	slot = e.settings.scaledSlotSize(p.growth())
 	own, _, err = look(slot)
 	return own, slot, err
 }

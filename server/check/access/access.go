@@ -13,7 +13,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // The rules that count controls.
 const (
@@ -31,7 +31,7 @@ var Check = check.New(check.Definition[api.AccessRequest]{
 	About:       "The page honours reduced motion, and its controls can be named, reached by keyboard and clicked.",
 	RuleVersion: 2,
 	Misled:      check.IntoPassing,
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Rules: []check.Rule{
 		{Name: "pause", Unit: "pixels", Limit: check.AtMost(8), About: "How many pixels change over 4 s with reduced motion."},
 		{Name: names, Unit: "count", Limit: check.AtMost(0), About: "Controls without a name in the accessibility tree."},

@@ -106,9 +106,9 @@
   }
 
   /** What arrow keys have done for each group. @type {Map<Element, {tried: Set<string>, works: boolean, shows: boolean}>} */
-  const trials = new Map();
-  /** The trial under way. @type {{root: Element, declared: boolean, choice: string} | undefined} */
-  let trial;
+  const arrowResults = new Map();
+  /** The test of an arrow key that is under way. @type {{root: Element, declared: boolean, choice: string} | undefined} */
+  let arrowTest;
   /** Groups as Tab left them, before our own focus could move a tabindex. @type {Map<Element, ReturnType<typeof groupOf>>} */
   const groups = new Map();
 
@@ -225,34 +225,34 @@
     /** Puts the focus where a key is to be tried. It is false where that has been tried. @type {(control: Element, entry: number, key: string) => boolean} */
     enterGroup(control, entry, key) {
       const group = groups.get(control);
-      trial = undefined;
+      arrowTest = undefined;
       if (!group) return false;
-      const known = trials.get(group.root) ?? { tried: new Set(), works: false, shows: false };
+      const known = arrowResults.get(group.root) ?? { tried: new Set(), works: false, shows: false };
       const attempt = key + [...stops].indexOf(group.entries[entry]);
       if (known.works || known.tried.has(attempt)) return false;
-      trials.set(group.root, known);
+      arrowResults.set(group.root, known);
       known.tried.add(attempt);
       /** @type {HTMLElement} */ (group.entries[entry]).focus();
-      trial = { ...group, choice: choiceIn(group.root) };
+      arrowTest = { ...group, choice: choiceIn(group.root) };
       return true;
     },
 
     /** @type {(control: Element, changed: boolean) => object} */
     arrowsServe(control, changed) {
       const root = groups.get(control)?.root;
-      const known = root && trials.get(root);
-      if (known && trial) {
+      const known = root && arrowResults.get(root);
+      if (known && arrowTest) {
         const now = focusedElement();
-        const roved = !!now && !stops.has(now) && (trial.declared ? encloses(trial.root, now) : groups.get(now)?.root === trial.root);
-        known.works = roved || (trial.declared && choiceIn(trial.root) !== trial.choice);
+        const roved = !!now && !stops.has(now) && (arrowTest.declared ? encloses(arrowTest.root, now) : groups.get(now)?.root === arrowTest.root);
+        known.works = roved || (arrowTest.declared && choiceIn(arrowTest.root) !== arrowTest.choice);
         known.shows = known.works && changed;
       }
-      trial = undefined;
+      arrowTest = undefined;
       return { works: !!known?.works, shows: !!known?.shows };
     },
 
     /** A list's current item keeps its mark when the focus leaves. @param {Element} control */
-    isMarkedByArrows: control => control.matches('[role~=option], [role~=menuitem]') && [...trials].some(([root, { shows }]) => shows && encloses(root, control)),
+    isMarkedByArrows: control => control.matches('[role~=option], [role~=menuitem]') && [...arrowResults].some(([root, { shows }]) => shows && encloses(root, control)),
 
     /** It is false if there was nothing to do. @type {(control: Element, on: boolean) => boolean} */
     setFocus(control, on) {

@@ -139,7 +139,7 @@ func (a *audit) awaitRings(ctx context.Context, late []*candidate) error {
 	for i, with := range focused {
 		switch {
 		case with == nil || plain[i] == nil:
-		case with.partsFrom(*plain[i]):
+		case with.divergesFrom(*plain[i]):
 			late[i].findings[focus] = finding{}
 		default:
 			late[i].findings[focus] = faults[i]
@@ -148,8 +148,8 @@ func (a *audit) awaitRings(ctx context.Context, late []*candidate) error {
 	return err
 }
 
-// surroundings pictures each control in turn in a fresh load. A turn is nil if that load lacks the control.
-func (a *audit) surroundings(ctx context.Context, controls []*candidate, focused bool) (pictures []*turn, err error) {
+// surroundings pictures each control in turn in a fresh load. An entry is nil if that load lacks the control.
+func (a *audit) surroundings(ctx context.Context, controls []*candidate, focused bool) (pictures []*focusPictures, err error) {
 	if a.page, err = a.enter(ctx, a.state); err != nil {
 		return nil, err
 	}
@@ -162,7 +162,7 @@ func (a *audit) surroundings(ctx context.Context, controls []*candidate, focused
 		err = a.page.Do(ctx, api.Step{Press: "Shift"}) // scripts show a ring only to those who have used the keyboard
 	}
 	for _, c := range controls {
-		var around *turn
+		var around *focusPictures
 		if err == nil && c.index < len(elements) {
 			around, err = a.surrounding(ctx, elements[c.index], focused)
 		}
@@ -171,11 +171,11 @@ func (a *audit) surroundings(ctx context.Context, controls []*candidate, focused
 	return pictures, err
 }
 
-// turn is the page around a control, before and after its turn to have the focus.
-type turn struct{ before, after *image.NRGBA }
+// focusPictures is the page around a control, before and after its turn to have the focus.
+type focusPictures struct{ before, after *image.NRGBA }
 
-// partsFrom says whether two loads come to differ in a turn. What an earlier control's focus left behind does not count.
-func (t turn) partsFrom(other turn) bool {
+// divergesFrom says whether two loads come to differ during a control's turn. What an earlier control's focus left behind does not count.
+func (t focusPictures) divergesFrom(other focusPictures) bool {
 	if t.after.Rect != other.after.Rect || t.before.Rect != t.after.Rect || other.before.Rect != t.after.Rect {
 		return true
 	}
@@ -189,7 +189,7 @@ func (t turn) partsFrom(other turn) bool {
 	return parted >= fewestRingPixels
 }
 
-func (a *audit) surrounding(ctx context.Context, control scene.Element, focused bool) (*turn, error) {
+func (a *audit) surrounding(ctx context.Context, control scene.Element, focused bool) (*focusPictures, error) {
 	box, err := reveal(ctx, a.page, control)
 	if err != nil {
 		return nil, err
@@ -209,5 +209,5 @@ func (a *audit) surrounding(ctx context.Context, control scene.Element, focused 
 		}
 		pictures[i] = measure.Crop(whole, pixelsOf(box, ringReach, a.page.Canvas().Scale))
 	}
-	return &turn{pictures[0], pictures[1]}, nil
+	return &focusPictures{pictures[0], pictures[1]}, nil
 }

@@ -146,8 +146,8 @@ func (a *audit) run(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, stage := range []func(context.Context) error{a.tryPointer, a.tab, a.tryFocus} {
-		if err := stage(ctx); err != nil {
+	for _, try := range []func(context.Context) error{a.tryPointer, a.tab, a.tryFocus} {
+		if err := try(ctx); err != nil {
 			return err
 		}
 	}

@@ -145,24 +145,24 @@ func (a *audit) judgeArrows(ctx context.Context, c *candidate, entries int) erro
 	return a.record(ctx, c, keyboard, "is never reached by Tab.")
 }
 
-// arrowing is what arrow keys do in a control's group.
-type arrowing struct {
+// arrowEffect is what arrow keys do in a control's group.
+type arrowEffect struct {
 	Works bool `json:"works"`
 	// Shows says that the picture changed with the key. Many lists mark their current item on a key, and not on focus.
 	Shows bool `json:"shows"`
 }
 
 // tryArrow presses a key in a control's group, unless that has been tried.
-func (a *audit) tryArrow(ctx context.Context, c *candidate, entry int, key string) (arrowing, error) {
+func (a *audit) tryArrow(ctx context.Context, c *candidate, entry int, key string) (arrowEffect, error) {
 	worth, err := scene.Call[bool](ctx, c.element, script, "enterGroup", entry, key)
 	changed := false
 	if err == nil && worth.Value {
 		changed, err = a.pressShows(ctx, key)
 	}
 	if err != nil {
-		return arrowing{}, err
+		return arrowEffect{}, err
 	}
-	did, err := scene.Call[arrowing](ctx, c.element, script, "arrowsServe", changed)
+	did, err := scene.Call[arrowEffect](ctx, c.element, script, "arrowsServe", changed)
 	return did.Value, err
 }
 

@@ -43,7 +43,7 @@ func watchPaused(ctx context.Context, job scene.Job, request *api.AccessRequest,
 	if err != nil {
 		return err
 	}
-	seen := stillness{first: first, furthest: first, changed: image.NewAlpha(first.Rect), where: api.Where{State: states.Rest}}
+	seen := movement{first: first, furthest: first, changed: image.NewAlpha(first.Rect), where: api.Where{State: states.Rest}}
 	for _, atMS := range times {
 		if err = seen.look(ctx, page, atMS); err != nil {
 			break
@@ -80,15 +80,15 @@ func pauseTimes(ctx context.Context, page scene.Page, fromMS float64) ([]float64
 	return slices.Compact(times), err
 }
 
-// stillness is how far a page has strayed from its first frame.
-type stillness struct {
+// movement is how far a page has strayed from its first frame.
+type movement struct {
 	first, furthest *image.NRGBA
 	changed         *image.Alpha
 	frames, most    int
 	where           api.Where
 }
 
-func (s *stillness) look(ctx context.Context, page scene.Page, atMS float64) error {
+func (s *movement) look(ctx context.Context, page scene.Page, atMS float64) error {
 	if err := page.Seek(ctx, atMS); err != nil {
 		return err
 	}
@@ -112,14 +112,14 @@ func (s *stillness) look(ctx context.Context, page scene.Page, atMS float64) err
 	return err
 }
 
-func (s *stillness) pixels() (count int) {
+func (s *movement) pixels() (count int) {
 	for _, alpha := range s.changed.Pix {
 		count += int(alpha / 255)
 	}
 	return count
 }
 
-func (s *stillness) draw() *image.NRGBA {
+func (s *movement) draw() *image.NRGBA {
 	marked := picture.Highlight(s.first, s.first, 0)
 	draw.DrawMask(marked, marked.Rect, image.NewUniform(picture.Fault), image.Point{}, s.changed, image.Point{}, draw.Over)
 	return picture.Row(panel(s.first, "at first"), panel(s.furthest, "later"), panel(marked, "all that changed"))

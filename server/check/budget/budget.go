@@ -13,7 +13,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 const (
 	elements = "elements"
@@ -27,7 +27,7 @@ var Check = check.New(check.Definition[api.BudgetRequest]{
 	Name:        "budget",
 	About:       "The page has few elements, gains none with use, and draws and answers quickly.",
 	RuleVersion: 2,
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Rules: []check.Rule{
 		{Name: elements, Unit: "count", Limit: check.AtMost(250), About: "How many elements the page has at rest."},
 		{Name: leak, Unit: "count", Limit: check.AtMost(8), About: "How many it gains from the 5th to the 30th interaction, with animations running or paused."},

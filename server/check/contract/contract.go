@@ -15,7 +15,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check is the contract check.
 var Check = check.New(check.Definition[api.ContractRequest]{
@@ -24,7 +24,7 @@ var Check = check.New(check.Definition[api.ContractRequest]{
 	RuleVersion: 2,
 	Misled:      check.IntoPassing,
 	Rules:       rulesFor(""),
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	View:        api.View{Width: 360, Height: 300},
 	Validate: func(request *api.ContractRequest, limits api.ServiceLimits) error {
 		return cmp.Or(

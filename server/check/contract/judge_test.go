@@ -12,8 +12,8 @@ import (
 	"github.com/vernier/vernier/server/picture"
 )
 
-// frame paints a box on a canvas of 120 by 100 px, where a pixel is a vmin.
-func frame(state string, alpha uint8, left, top, right, bottom int) figure.Figure {
+// boxFigure paints a box on a canvas of 120 by 100 px, where a pixel is a vmin.
+func boxFigure(state string, alpha uint8, left, top, right, bottom int) figure.Figure {
 	layer := image.NewNRGBA(image.Rect(0, 0, 120, 100))
 	picture.Fill(layer, image.Rect(left, top, right, bottom), color.NRGBA{B: 200, A: alpha})
 	return figure.Of(layer, 1, api.Where{State: state})
@@ -21,7 +21,7 @@ func frame(state string, alpha uint8, left, top, right, bottom int) figure.Figur
 
 func TestJudge(t *testing.T) {
 	const exactly = 1e-9
-	square, flat := frame("rest", 255, 35, 25, 85, 75), frame("rest", 255, 17, 40, 103, 60)
+	square, flat := boxFigure("rest", 255, 35, 25, 85, 75), boxFigure("rest", 255, 17, 40, 103, 60)
 	late := api.Problemf(api.Timeout, "too slow")
 	passes, fails, is := checktest.Passes, checktest.Fails, checktest.Is
 	for name, c := range map[string]struct {
@@ -32,7 +32,7 @@ func TestJudge(t *testing.T) {
 		wants   []checktest.Want
 	}{
 		"one box holds every frame": {
-			frames:  []figure.Figure{square, frame("up", 255, 35, 20, 85, 70), frame("down", 255, 35, 45, 85, 95), frame("gone", 0, 0, 0, 0, 0)},
+			frames:  []figure.Figure{square, boxFigure("up", 255, 35, 20, 85, 70), boxFigure("down", 255, 35, 45, 85, 95), boxFigure("gone", 0, 0, 0, 0, 0)},
 			verdict: api.Fail,
 			wants: []checktest.Want{
 				fails("height", 75, exactly).In("down"), fails("center-y", 7.5, exactly).In("down"), passes("edge", 5, exactly).In("down"),
@@ -40,7 +40,7 @@ func TestJudge(t *testing.T) {
 			},
 		},
 		"faint ink has an edge and no size": {
-			frames: []figure.Figure{frame("rest", 60, 0, 25, 85, 75)}, verdict: api.Fail,
+			frames: []figure.Figure{boxFigure("rest", 60, 0, 25, 85, 75)}, verdict: api.Fail,
 			wants: []checktest.Want{fails("height", 0, exactly), is("width", api.NotApplicable), is("center-x", api.NotApplicable), fails("edge", 0, exactly)},
 		},
 		"a class that is needed": {
@@ -51,15 +51,15 @@ func TestJudge(t *testing.T) {
 			class: api.ClassExpands, frames: []figure.Figure{square}, verdict: api.Fail, wants: []checktest.Want{fails("class", 0, exactly)},
 		},
 		"cut short while it could still grow": {
-			class: api.ClassExpands, frames: []figure.Figure{flat, frame("left", 255, 12, 40, 20, 70)}, failure: late, verdict: api.NoVerdict,
+			class: api.ClassExpands, frames: []figure.Figure{flat, boxFigure("left", 255, 12, 40, 20, 70)}, failure: late, verdict: api.NoVerdict,
 			wants: []checktest.Want{is("height", api.NoVerdict), is("center-y", api.NoVerdict), is("class", api.NoVerdict), is("painted", api.Pass)},
 		},
 		"cut short when already too tall": {
-			frames: []figure.Figure{square, frame("hover", 255, 35, 10, 85, 90)}, failure: late, verdict: api.Fail,
+			frames: []figure.Figure{square, boxFigure("hover", 255, 35, 10, 85, 90)}, failure: late, verdict: api.Fail,
 			wants: []checktest.Want{fails("height", 80, exactly), is("width", api.NoVerdict)},
 		},
 		"cover at its least": {
-			class: api.ClassFullCanvas, frames: []figure.Figure{frame("rest", 60, 0, 0, 120, 100), frame("hover", 60, 0, 0, 108, 100)},
+			class: api.ClassFullCanvas, frames: []figure.Figure{boxFigure("rest", 60, 0, 0, 120, 100), boxFigure("hover", 60, 0, 0, 108, 100)},
 			verdict: api.Fail, wants: []checktest.Want{fails("cover", 90, exactly).In("hover"), is("edge", api.NotApplicable)},
 		},
 	} {

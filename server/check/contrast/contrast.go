@@ -14,7 +14,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check is the contrast check.
 var Check = check.New(check.Definition[api.ContrastRequest]{
@@ -23,7 +23,7 @@ var Check = check.New(check.Definition[api.ContrastRequest]{
 	RuleVersion: 2,
 	Rules:       rulesFor(api.LevelAA),
 	View:        api.View{Width: 360, Height: 300, Scale: 2},
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Validate: func(request *api.ContrastRequest, limits api.ServiceLimits) error {
 		return cmp.Or(
 			scene.OneOf("level", request.Level, api.LevelAA, api.LevelAAA),

@@ -60,8 +60,8 @@ func validateThemes(request *api.ContrastRequest) error {
 	return nil
 }
 
-// unthemeFrames keeps the theme to the outermost document: a host's colours do not reach into the page's own frames.
-const unthemeFrames = `if (self !== top) {
+// unthemeIframes keeps the theme to the outermost document: a host's colours do not reach into the page's own frames.
+const unthemeIframes = `if (self !== top) {
 	const sheet = new CSSStyleSheet();
 	sheet.replaceSync('@layer vernier-theme { :root { color: revert; color-scheme: revert } }');
 	document.adoptedStyleSheets.push(sheet);
@@ -84,7 +84,7 @@ func themed(subject api.Scene, theme api.Theme) api.Scene {
 	}
 	if rules != "" {
 		view.CSS = "@layer vernier-theme;\n" + view.CSS + "\n@layer vernier-theme { " + rules + " }"
-		subject.Source.InitScript += "\n;" + unthemeFrames
+		subject.Source.InitScript += "\n;" + unthemeIframes
 	}
 	return subject
 }

@@ -16,7 +16,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check is the expect check. Its listed rules are the kinds of expectation; a request's rules are its own.
 var Check = check.New(check.Definition[api.ExpectRequest]{
@@ -31,7 +31,7 @@ var Check = check.New(check.Definition[api.ExpectRequest]{
 		{Name: "download", About: "A property of the file that the steps made the page save."},
 		{Name: "refresh_hz", Unit: "%", About: "Pixels that differ from the same moment at another display rate."},
 	},
-	Proofs:   proofs,
+	Proofs:   proofFiles,
 	Validate: validate,
 	RulesFor: func(request *api.ExpectRequest) (rules []check.Rule) {
 		for _, e := range request.Expect {

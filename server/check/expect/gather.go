@@ -68,14 +68,14 @@ func (g *gatherer) visit(ctx context.Context, wanted []api.Expectation) error {
 			return invalid("the expectation %q needs a page, and the source is an image or a video; those take a baseline, or a region as a box", e.Name)
 		}
 	}
-	var shown frame
+	var shown snapshot
 	for i, e := range wanted {
 		if i == 0 || e.AtMS != wanted[i-1].AtMS {
 			full, err := pictureAt(ctx, opened, e.AtMS)
 			if err != nil {
 				return err
 			}
-			shown = newFrame(full)
+			shown = newSnapshot(full)
 		}
 		if err := g.measure(ctx, opened, shown, e); err != nil {
 			return err
@@ -106,7 +106,7 @@ func pictureAt(ctx context.Context, opened scene.Scene, atMS float64) (*image.NR
 	return opened.Picture(ctx)
 }
 
-func (g *gatherer) measure(ctx context.Context, opened scene.Scene, shown frame, e api.Expectation) (err error) {
+func (g *gatherer) measure(ctx context.Context, opened scene.Scene, shown snapshot, e api.Expectation) (err error) {
 	switch {
 	case compares(e):
 		g.comparisons = append(g.comparisons, comparison{e, shown.full})

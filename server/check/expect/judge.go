@@ -15,19 +15,19 @@ import (
 
 const shownSide = 640 // px
 
-// frame is the scene at one moment. Evidence keeps only the small picture, since there may be many moments.
-type frame struct {
+// snapshot is the scene at one moment. Evidence keeps only the small picture, since there may be many moments.
+type snapshot struct {
 	full, small *image.NRGBA
 	factor      float64
 }
 
-func newFrame(full *image.NRGBA) frame {
+func newSnapshot(full *image.NRGBA) snapshot {
 	small, factor := picture.Fit(full, shownSide, shownSide)
-	return frame{full, small, factor}
+	return snapshot{full, small, factor}
 }
 
-// showing draws the frame, with an area outlined unless it is empty.
-func (f frame) showing(area image.Rectangle, holds bool) check.Drawing {
+// evidence draws the snapshot, with an area outlined unless it is empty.
+func (f snapshot) evidence(area image.Rectangle, holds bool) check.Drawing {
 	small, box, line := f.small, picture.Scaled(area, f.factor), picture.Fault
 	if holds {
 		line = picture.Reference
@@ -41,18 +41,18 @@ func (f frame) showing(area image.Rectangle, holds bool) check.Drawing {
 	}
 }
 
-func ofRegion(e api.Expectation, limit api.Limit, shown frame, area image.Rectangle) check.Observation {
+func ofRegion(e api.Expectation, limit api.Limit, shown snapshot, area image.Rectangle) check.Observation {
 	inside := measure.Crop(shown.full, area)
 	value, mean := colorProperties[e.Property].of(inside), measure.Mean(inside)
 	return check.Observation{
 		Value: value, Where: api.Where{AtMS: &e.AtMS, Selector: cmp.Or(e.Region, &api.Region{}).Selector},
 		Message:  fmt.Sprintf("The region's mean colour is rgb(%d %d %d), and its %s is %s", mean.R, mean.G, mean.B, e.Property, check.Amount),
-		Evidence: shown.showing(area, check.Holds(limit, value)),
+		Evidence: shown.evidence(area, check.Holds(limit, value)),
 	}
 }
 
-func ofValue(e api.Expectation, shown frame, answer json.RawMessage) check.Observation {
-	seen := check.Observation{Value: math.NaN(), Where: api.Where{AtMS: &e.AtMS}, Evidence: shown.showing(image.Rectangle{}, true)}
+func ofValue(e api.Expectation, shown snapshot, answer json.RawMessage) check.Observation {
+	seen := check.Observation{Value: math.NaN(), Where: api.Where{AtMS: &e.AtMS}, Evidence: shown.evidence(image.Rectangle{}, true)}
 	switch text := string(answer); {
 	case text == "null":
 		seen.Message = fmt.Sprintf("%.100s is null, undefined or not finite", e.Value)

@@ -15,7 +15,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check makes each export, or takes somebody else's, and compares it with a fresh capture.
 var Check = check.New(check.Definition[api.ExportRequest]{
@@ -24,7 +24,7 @@ var Check = check.New(check.Definition[api.ExportRequest]{
 	RuleVersion: 2,
 	Misled:      check.EitherWay,
 	Rules:       rules(stillBoxLimit),
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Validate:    validate,
 	RulesFor:    func(request *api.ExportRequest) []check.Rule { return rules(boxLimit(request)) },
 	Run:         run,

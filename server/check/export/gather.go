@@ -91,10 +91,10 @@ func take(ctx context.Context, job scene.Job, subject api.Scene, asked api.Expor
 func probe(ctx context.Context, job scene.Job, exported file) (api.Probe, error) {
 	found, err := job.Probe(ctx, exported.path)
 	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.UnreadableMedia {
-		return found, api.Problemf(api.UnreadableMedia, "%s: %s", stageName(exported.asked), problem.Detail)
+		return found, api.Problemf(api.UnreadableMedia, "%s: %s", exportName(exported.asked), problem.Detail)
 	}
 	if err == nil && (found.Video == nil || found.Video.Frames == 0) {
-		return found, api.Problemf(api.UnreadableMedia, "%s has no picture that decodes; give an image or a video", stageName(exported.asked))
+		return found, api.Problemf(api.UnreadableMedia, "%s has no picture that decodes; give an image or a video", exportName(exported.asked))
 	}
 	return found, err
 }
@@ -125,7 +125,7 @@ func compare(ctx context.Context, job scene.Job, exported file, verdicts judge) 
 			verdicts.unreadRest(exported.asked)
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("frame %d of %s: %w", index, stageName(exported.asked), err)
+			return fmt.Errorf("frame %d of %s: %w", index, exportName(exported.asked), err)
 		}
 		shown, err := clip.Picture(ctx)
 		if err != nil {
@@ -137,10 +137,10 @@ func compare(ctx context.Context, job scene.Job, exported file, verdicts judge) 
 			if latest, err = capture(ctx, screen, exported, shown, atMS); err != nil {
 				return err
 			}
-			verdicts.frame(latest)
+			verdicts.compareFrame(latest)
 		} else if behind, _ := scene.Color("", exported.subject.View.Background); behind.A == 255 && !measure.Opaque(shown) {
 			// Over an opaque background the right alpha is known without a capture.
-			verdicts.alpha(pair{stage: latest.stage, atMS: atMS, screen: measure.Over(shown, behind), file: shown})
+			verdicts.alpha(pair{exportName: latest.exportName, atMS: atMS, screen: measure.Over(shown, behind), file: shown})
 		}
 		loop.add(shown)
 		job.Progress(index+1, frames)
@@ -169,7 +169,7 @@ func capture(ctx context.Context, screen scene.Scene, exported file, shown *imag
 	margin, err := scene.Color("background", exported.subject.View.Background)
 	size := shown.Rect.Size()
 	return pair{
-		stage: stageName(exported.asked), atMS: atMS, film: exported.probe.Video.Frames > 1 || exported.probe.Video.FPS > 0,
+		exportName: exportName(exported.asked), atMS: atMS, film: exported.probe.Video.Frames > 1 || exported.probe.Video.FPS > 0,
 		screen: scene.Fit(picture, size, margin), ink: scene.Fit(ink, size, color.NRGBA{}), file: shown,
 	}, err
 }

@@ -26,17 +26,17 @@ type judge struct {
 
 // pair is a frame of a file, and the screen at the same moment. The pictures have one size.
 type pair struct {
-	stage             string
+	exportName        string
 	atMS              float64
 	film              bool
 	screen, ink, file *image.NRGBA
 }
 
-func (p pair) where() api.Where { return api.Where{Stage: p.stage, AtMS: new(p.atMS)} }
+func (p pair) where() api.Where { return api.Where{Stage: p.exportName, AtMS: new(p.atMS)} }
 
 // file judges what a probe can tell.
 func (j judge) file(asked api.Export, probe api.Probe) {
-	where, video := api.Where{Stage: stageName(asked)}, probe.Video
+	where, video := api.Where{Stage: exportName(asked)}, probe.Video
 	if asked.Width != 0 || asked.Height != 0 {
 		width, height := cmp.Or(asked.Width, video.DisplayWidth), cmp.Or(asked.Height, video.DisplayHeight)
 		j.sheet.Rule("size").Observe(check.Observation{
@@ -57,7 +57,7 @@ func (j judge) file(asked api.Export, probe api.Probe) {
 func (j judge) unreadRest(asked api.Export) {
 	for _, rule := range []string{"picture-mean", "picture-pixels"} {
 		j.sheet.Rule(rule).Undecided(api.Reason{
-			Code: api.Unsupported, Message: stageName(asked) + " is cut off or damaged, so not all of it could be compared.",
+			Code: api.Unsupported, Message: exportName(asked) + " is cut off or damaged, so not all of it could be compared.",
 		}, nil)
 	}
 }
@@ -88,8 +88,8 @@ func framesOff(asked api.Export, probe api.Probe) (off float64, message string) 
 
 func distance(a, b int) float64 { return math.Abs(float64(a - b)) }
 
-// frame judges one moment.
-func (j judge) frame(p pair) {
+// compareFrame judges one moment.
+func (j judge) compareFrame(p pair) {
 	j.alpha(p)
 	if measure.Opaque(p.file) != measure.Opaque(p.screen) && j.sheet.Rule("alpha").Wanted() {
 		// Lost transparency is the alpha rule's to report. The others go on with what a white page would show.

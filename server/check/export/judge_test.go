@@ -105,16 +105,16 @@ func TestFrames(t *testing.T) {
 		{"not asked for", "alpha", pair{screen: measure.Over(ink, white), ink: ink, file: ink}, api.Fail, 84},
 	} {
 		t.Run(c.rule+"/"+c.name, func(t *testing.T) {
-			expect(t, judged(t, stillBoxLimit, c.rule, func(j judge) { j.frame(c.pair) }), c.verdict, c.measured)
+			expect(t, judged(t, stillBoxLimit, c.rule, func(j judge) { j.compareFrame(c.pair) }), c.verdict, c.measured)
 		})
 	}
 }
 
 func TestStillsKeepTheirOwnBoxLimitBesideFilms(t *testing.T) {
 	p := onWhite(layer(teal, block), layer(teal, block.Add(image.Pt(4, 0))))
-	expect(t, judged(t, filmBoxLimit, "box", func(j judge) { j.frame(p) }), api.Fail, 3)
+	expect(t, judged(t, filmBoxLimit, "box", func(j judge) { j.compareFrame(p) }), api.Fail, 3)
 	p.film = true
-	expect(t, judged(t, filmBoxLimit, "box", func(j judge) { j.frame(p) }), api.Pass, 2)
+	expect(t, judged(t, filmBoxLimit, "box", func(j judge) { j.compareFrame(p) }), api.Pass, 2)
 }
 
 func filmProbe(frames int, fps, durationMS float64, complete bool) api.Probe {
@@ -186,7 +186,7 @@ func TestMatrix(t *testing.T) {
 	request := &api.ExportRequest{Matrix: true}
 	var names []string
 	for _, asked := range exportsOf(request) {
-		names = append(names, stageName(asked))
+		names = append(names, exportName(asked))
 	}
 	for _, want := range []string{"png 800x450", "png 3200x2133", "png 1800x3200", "mp4 854x480", "mp4 3840x2160", "mp4 1080x1920", "mp4 960x720"} {
 		if len(names) != 35 || !slices.Contains(names, want) {

@@ -80,7 +80,7 @@ func validate(request *api.ExportRequest, limits api.ServiceLimits) error {
 	for i, asked := range exportsOf(request) {
 		field := fmt.Sprintf("exports[%d]", i)
 		if i >= len(request.Exports) {
-			field = "the built-in export " + stageName(asked)
+			field = "the built-in export " + exportName(asked)
 		}
 		if err := validateExport(field, asked, limits); err != nil {
 			return err
@@ -105,8 +105,8 @@ func validateExport(field string, asked api.Export, limits api.ServiceLimits) er
 	)
 }
 
-// stageName is what where.stage calls an export.
-func stageName(asked api.Export) string {
+// exportName is what where.stage calls an export.
+func exportName(asked api.Export) string {
 	if asked.File != "" {
 		return asked.File
 	}

@@ -22,7 +22,7 @@ const (
 
 // loop collects the steps of a film of one loop. It is nil for any other file.
 type loop struct {
-	stage string
+	exportName string
 	// doubled says that the film has one frame more than its loop.
 	doubled bool
 	// settlesMS is when the scene's entrance ends, if that is after the film begins.
@@ -42,7 +42,7 @@ func newLoop(exported file, motion scene.Motion) *loop {
 	if !motion.Endless || !exported.probe.Complete || video.Frames < 3 || (math.Abs(spare) > 0.5 && !doubled) {
 		return nil
 	}
-	found := &loop{stage: stageName(asked), doubled: doubled, endMS: asked.AtMS + float64(video.Frames-1)*1000/fps}
+	found := &loop{exportName: exportName(asked), doubled: doubled, endMS: asked.AtMS + float64(video.Frames-1)*1000/fps}
 	if motion.SettleMS > asked.AtMS {
 		found.settlesMS = motion.SettleMS
 	}
@@ -70,7 +70,7 @@ func (j judge) seam(l *loop) {
 	}
 	seam := measure.Differ(l.last, l.first, seamLevels).Percent
 	seen := check.Observation{
-		Value: seam / max(l.largestStep, leastStep), Where: api.Where{Stage: l.stage, AtMS: &l.endMS}, Itemize: true,
+		Value: seam / max(l.largestStep, leastStep), Where: api.Where{Stage: l.exportName, AtMS: &l.endMS}, Itemize: true,
 		Message:  "From its last frame to its first the film changes " + check.Amount + " times as much as in its largest step",
 		Evidence: triptych("last frame", l.last, "first frame", l.first, seamLevels, nil),
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check is the isolation check.
 var Check = check.New(check.Definition[api.IsolationRequest]{
@@ -23,21 +23,21 @@ var Check = check.New(check.Definition[api.IsolationRequest]{
 	Misled:      check.EitherWay,
 	Rules:       rulesFor(&api.IsolationRequest{}),
 	View:        api.View{Width: 400, Height: 400},
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Validate:    validate,
 	RulesFor:    rulesFor,
 	Run: func(ctx context.Context, job scene.Job, request *api.IsolationRequest, sheet *check.Sheet) error {
-		t := trial{job: job, subject: request.Scene, sheet: sheet}
-		for _, host := range hostsOf(request) {
-			if sheet.Rule(host.Name).Wanted() {
-				t.hosts = append(t.hosts, host)
+		c := comparer{job: job, subject: request.Scene, sheet: sheet}
+		for _, style := range hostStylesOf(request) {
+			if sheet.Rule(style.Name).Wanted() {
+				c.hostStyles = append(c.hostStyles, style)
 			}
 		}
-		unexamined, err := states.VisitThen(ctx, job, t.under(""), request.Exploring,
-			func(frame *states.Frame) error { return t.keep(ctx, frame) },
-			func(route states.Route) error { return t.compare(ctx, route) })
-		for _, host := range t.hosts {
-			sheet.Rule(host.Name).LeaveOut(unexamined)
+		unexamined, err := states.VisitThen(ctx, job, c.under(""), request.Exploring,
+			func(frame *states.Frame) error { return c.keep(ctx, frame) },
+			func(route states.Route) error { return c.compare(ctx, route) })
+		for _, style := range c.hostStyles {
+			sheet.Rule(style.Name).LeaveOut(unexamined)
 		}
 		return err
 	},
@@ -47,14 +47,14 @@ const maxHosts = 32
 
 var boxSizing = api.Host{Name: "box-sizing", CSS: "*,::before,::after{box-sizing:border-box}"}
 
-func hostsOf(request *api.IsolationRequest) []api.Host {
+func hostStylesOf(request *api.IsolationRequest) []api.Host {
 	return append([]api.Host{boxSizing}, request.Hosts...)
 }
 
 func rulesFor(request *api.IsolationRequest) (rules []check.Rule) {
-	for _, host := range hostsOf(request) {
+	for _, style := range hostStylesOf(request) {
 		rules = append(rules, check.Rule{
-			Name: host.Name, Unit: "%", Limit: check.AtMost(0.25), About: "Pixels that change by over 24 levels when the host's CSS comes ahead of the page's.",
+			Name: style.Name, Unit: "%", Limit: check.AtMost(0.25), About: "Pixels that change by over 24 levels when the host's CSS comes ahead of the page's.",
 		})
 	}
 	rules[0].About = "Pixels that change by over 24 levels when the host makes every box border-box."
@@ -65,11 +65,11 @@ func validate(request *api.IsolationRequest, limits api.ServiceLimits) error {
 	if len(request.Hosts) > maxHosts {
 		return api.Problemf(api.Invalid, "hosts has %d entries; the limit is %d", len(request.Hosts), maxHosts)
 	}
-	for i, host := range request.Hosts {
-		if host.Name == "" {
+	for i, style := range request.Hosts {
+		if style.Name == "" {
 			return api.Problemf(api.Invalid, "hosts[%d] has no name; give it one, which its rule will have", i)
 		}
-		if !strings.Contains(host.CSS, "{") && !strings.Contains(host.CSS, "@import") {
+		if !strings.Contains(style.CSS, "{") && !strings.Contains(style.CSS, "@import") {
 			return api.Problemf(api.Invalid, "hosts[%d].css has no rule, so it could never fail; give the text of a stylesheet, such as p { margin: 0 }", i)
 		}
 	}

@@ -20,7 +20,7 @@ type inkJudge struct {
 	ink   measure.Ink
 }
 
-func (j *inkJudge) frame(ctx context.Context, frame *states.Frame, layer *image.NRGBA) error {
+func (j *inkJudge) observe(ctx context.Context, frame *states.Frame, layer *image.NRGBA) error {
 	if layer != j.layer {
 		j.layer, j.ink = layer, measure.InkOf(layer)
 	}

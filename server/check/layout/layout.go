@@ -14,7 +14,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check is the layout check.
 var Check = check.New(check.Definition[api.LayoutRequest]{
@@ -23,7 +23,7 @@ var Check = check.New(check.Definition[api.LayoutRequest]{
 	RuleVersion: 2,
 	Misled:      check.IntoPassing,
 	Rules:       rulesFor(0),
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Validate: func(request *api.LayoutRequest, limits api.ServiceLimits) error {
 		return cmp.Or(scene.Between("margin_percent", request.MarginPercent, 0, 49), states.Validate(request.Exploring, limits))
 	},
@@ -64,7 +64,7 @@ func run(ctx context.Context, job scene.Job, request *api.LayoutRequest, sheet *
 		if err != nil {
 			return err
 		}
-		if err := inks.frame(ctx, frame, ink); err != nil || !aboutText {
+		if err := inks.observe(ctx, frame, ink); err != nil || !aboutText {
 			return err
 		}
 		page, ok := frame.Scene.(scene.Page)

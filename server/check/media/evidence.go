@@ -9,10 +9,10 @@ import (
 )
 
 // strip sets out captioned frames. mark draws on a copy of each, and may add to its caption.
-func strip(glimpses []glimpse, mark func(glimpse, *image.NRGBA) string) *image.NRGBA {
+func strip(thumbnails []thumbnail, mark func(thumbnail, *image.NRGBA) string) *image.NRGBA {
 	const columns = 6
 	var cells []*image.NRGBA
-	for _, g := range glimpses {
+	for _, g := range thumbnails {
 		cell := picture.OnChecker(g.picture)
 		remark := mark(g, cell)
 		cells = append(cells, picture.Caption(cell, fmt.Sprintf("%.0f ms%s", g.atMS, remark)))
@@ -21,20 +21,20 @@ func strip(glimpses []glimpse, mark func(glimpse, *image.NRGBA) string) *image.N
 }
 
 func (v *viewing) drawOverview() *image.NRGBA {
-	return strip(v.overview, func(glimpse, *image.NRGBA) string { return "" })
+	return strip(v.overview, func(thumbnail, *image.NRGBA) string { return "" })
 }
 
 // drawBlanks shows the first blank frame even if it lies between those of the overview.
 func (v *viewing) drawBlanks() *image.NRGBA {
 	shown := slices.Clone(v.overview)
 	if first := v.firstBlank; first != nil {
-		at := slices.IndexFunc(shown, func(g glimpse) bool { return g.atMS >= first.atMS })
+		at := slices.IndexFunc(shown, func(g thumbnail) bool { return g.atMS >= first.atMS })
 		if at < 0 {
 			at = len(shown) - 1
 		}
 		shown[at] = *first
 	}
-	return strip(shown, func(g glimpse, cell *image.NRGBA) string {
+	return strip(shown, func(g thumbnail, cell *image.NRGBA) string {
 		if !g.blank {
 			return ""
 		}
@@ -44,9 +44,9 @@ func (v *viewing) drawBlanks() *image.NRGBA {
 }
 
 // draw shows frames in a row, since a sample of them could fall in step with the flashes and hide them.
-func (e episode) draw() *image.NRGBA {
+func (e flashEpisode) draw() *image.NRGBA {
 	const most = 30
-	return strip(e.frames[max(0, len(e.frames)-most):], func(g glimpse, cell *image.NRGBA) string {
+	return strip(e.frames[max(0, len(e.frames)-most):], func(g thumbnail, cell *image.NRGBA) string {
 		picture.Outline(cell, picture.Scaled(e.Field, g.factor), picture.Reference)
 		return ""
 	})

@@ -48,8 +48,8 @@ func watch(ctx context.Context, job scene.Job, want wanted) (found facts, err er
 	if stopped == nil {
 		defer clip.Close()
 		seen := newViewing(clip.Header(), want.flashes)
-		found.seen, stopped = seen, seen.play(ctx, clip, func(f frame) bool {
-			seen.see(f.shown, f.glimpse)
+		found.seen, stopped = seen, seen.play(ctx, clip, func(f decodedFrame) bool {
+			seen.see(f.shown, f.thumbnail)
 			job.Progress(seen.frames, max(seen.frames, seen.header.Frames))
 			return true
 		})
@@ -71,9 +71,9 @@ func watchLoop(ctx context.Context, job scene.Job, want wanted, found facts) err
 		if err != nil {
 			return err
 		}
-		err = found.seen.play(ctx, clip, func(f frame) bool {
+		err = found.seen.play(ctx, clip, func(f decodedFrame) bool {
 			f.atMS += startMS
-			found.seen.count(f.shown, f.glimpse)
+			found.seen.count(f.shown, f.thumbnail)
 			return f.atMS < lengthMS+1000
 		})
 		if clip.Close(); err != nil {

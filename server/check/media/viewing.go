@@ -18,8 +18,8 @@ const (
 	stripFrames   = 12
 )
 
-// glimpse is a thumbnail of a frame.
-type glimpse struct {
+// thumbnail is a frame, shrunk.
+type thumbnail struct {
 	atMS    float64
 	picture *image.NRGBA
 	factor  float64
@@ -37,22 +37,22 @@ type viewing struct {
 	header scene.Header
 
 	frames, blanks int
-	firstBlank     *glimpse
-	overview       []glimpse // spread evenly over the film
+	firstBlank     *thumbnail
+	overview       []thumbnail // spread evenly over the film
 	changes        *measure.ChangeMeter
 	change         int // the most so far, in levels
 	changeAtMS     float64
 
 	meters     []meter
-	lastSecond []glimpse
+	lastSecond []thumbnail
 	// broad and all are as measure.FlashMeter.Worst has them.
-	broad, all episode
+	broad, all flashEpisode
 }
 
-// episode is some flashing, with the second that leads up to it.
-type episode struct {
+// flashEpisode is some flashing, with the second that leads up to it.
+type flashEpisode struct {
 	measure.Flashing
-	frames []glimpse
+	frames []thumbnail
 }
 
 // newViewing counts the flashes of a transparent film over both black and white, which show wherever the
@@ -69,18 +69,18 @@ func newViewing(header scene.Header, flashes bool) *viewing {
 	return v
 }
 
-// frame is a picture of the film, with what can be told from it alone.
-type frame struct {
-	glimpse
+// decodedFrame is a picture of the film, with what can be told from it alone.
+type decodedFrame struct {
+	thumbnail
 	shown *image.NRGBA
 }
 
 // play fetches each frame while the one before is taken.
-func (v *viewing) play(ctx context.Context, clip scene.Clip, take func(frame) (more bool)) error {
+func (v *viewing) play(ctx context.Context, clip scene.Clip, take func(decodedFrame) (more bool)) error {
 	now, err := v.fetch(ctx, clip)
 	for more := true; more && err == nil; {
 		var fetching sync.WaitGroup
-		var next frame
+		var next decodedFrame
 		fetching.Go(func() { next, err = v.fetch(ctx, clip) })
 		more = take(now)
 		fetching.Wait()
@@ -92,7 +92,7 @@ func (v *viewing) play(ctx context.Context, clip scene.Clip, take func(frame) (m
 	return err
 }
 
-func (v *viewing) fetch(ctx context.Context, clip scene.Clip) (f frame, err error) {
+func (v *viewing) fetch(ctx context.Context, clip scene.Clip) (f decodedFrame, err error) {
 	if f.atMS, err = clip.Next(ctx); err != nil {
 		return f, err
 	}
@@ -112,7 +112,7 @@ func (v *viewing) isBlank(ctx context.Context, clip scene.Clip, shown *image.NRG
 	return err == nil && measure.InkOf(ink).Painted == 0, err
 }
 
-func (v *viewing) see(shown *image.NRGBA, now glimpse) {
+func (v *viewing) see(shown *image.NRGBA, now thumbnail) {
 	if now.blank {
 		if v.blanks++; v.firstBlank == nil {
 			v.firstBlank = &now
@@ -130,7 +130,7 @@ func (v *viewing) see(shown *image.NRGBA, now glimpse) {
 	v.count(shown, now)
 }
 
-func (v *viewing) count(shown *image.NRGBA, now glimpse) {
+func (v *viewing) count(shown *image.NRGBA, now thumbnail) {
 	const mostKept = 240 // frames; a damaged file can give all of them one time
 	v.lastSecond = append(v.lastSecond, now)
 	for now.atMS-v.lastSecond[0].atMS > 1000 || len(v.lastSecond) > mostKept {
@@ -144,10 +144,10 @@ func (v *viewing) count(shown *image.NRGBA, now glimpse) {
 		}
 		broad, all := meter.Worst()
 		if broad.PerSecond > v.broad.PerSecond {
-			v.broad = episode{broad, v.lastSecond}
+			v.broad = flashEpisode{broad, v.lastSecond}
 		}
 		if all.PerSecond > v.all.PerSecond {
-			v.all = episode{all, v.lastSecond}
+			v.all = flashEpisode{all, v.lastSecond}
 		}
 	}
 }

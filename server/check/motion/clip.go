@@ -18,11 +18,11 @@ func watchClip(ctx context.Context, clip scene.Clip, fromMS float64, sheet *chec
 	const reelFrames, overlap = 240, 40
 	found := footage{where: api.Where{State: states.Rest}, canvas: clip.Canvas(), steps: -1}
 	defer found.judge(sheet)
-	var reel run
+	var reel sequence
 	for {
 		atMS, err := clip.Next(ctx)
 		if errors.Is(err, io.EOF) {
-			found.add(reel.jolts(fromMS, math.Inf(1)))
+			found.add(reel.glitches(fromMS, math.Inf(1)))
 			found.overview = spread(append(found.overview, spread(reel)...))
 			return nil
 		}
@@ -38,7 +38,7 @@ func watchClip(ctx context.Context, clip scene.Clip, fromMS float64, sheet *chec
 		}
 		if len(reel) == reelFrames {
 			untilMS := reel[reelFrames-overlap].atMS
-			found.add(reel.jolts(fromMS, untilMS))
+			found.add(reel.glitches(fromMS, untilMS))
 			found.overview = append(spread(found.overview), reel[0])
 			reel, fromMS = slices.Clone(reel[reelFrames-2*overlap:]), max(fromMS, untilMS)
 		}

@@ -16,35 +16,35 @@ import (
 const (
 	// effectLevels is the least change of a pixel that counts as an effect.
 	effectLevels = 8
-	// mostPrimers is how many other controls are tried ahead of one that seems dead.
-	mostPrimers = 3
+	// mostPriorControls is how many other controls are tried ahead of one that seems dead.
+	mostPriorControls = 3
 )
 
 // effectTimesMS are when an effect is looked for. They are close at first, where a brief one would be.
 var effectTimesMS = []float64{17, 50, 100, 167, 283, 450, 700, 1033, 1517, 2150, 3000}
 
-// trial is the page after a control was used.
-type trial struct {
+// controlResponse is how the page went on after a control was used.
+type controlResponse struct {
 	shots []shot
 	box   api.Box
-	// spoke says that it did what no picture shows: it opened a dialog, or went to another address.
-	spoke bool
-	scale float64 // px of a shot to a CSS px
+	// hasUnseenEffect says that it did what no picture shows: it opened a dialog, or went to another address.
+	hasUnseenEffect bool
+	scale           float64 // px of a shot to a CSS px
 }
 
 // tryControls finds the controls that change nothing in any of their uses. One that has nothing to do yet, such as
 // Reset or the tab that is chosen already, is tried again after a control that works.
-func (c *crew) tryControls(ctx context.Context, gauge *check.Gauge) error {
-	alive, idle := map[string]bool{}, map[string]trial{}
+func (e *examiner) tryControls(ctx context.Context, gauge *check.Gauge) error {
+	alive, idle := map[string]bool{}, map[string]controlResponse{}
 	var working, suspects []states.State
-	uses := *c.plan
+	uses := *e.plan
 	uses.States = slices.DeleteFunc(slices.Clone(uses.States), states.State.Hovers)
 	err := uses.Each(func(s states.State) error {
 		if alive[s.Selector] {
 			return nil
 		}
-		used, works, err := c.hasEffect(ctx, s, nil)
-		if alive[s.Selector] = works; works && !used.spoke {
+		used, works, err := e.hasEffect(ctx, s, nil)
+		if alive[s.Selector] = works; works && !used.hasUnseenEffect {
 			working = append(working, s)
 		} else if !works && err == nil {
 			suspects, idle[s.Selector] = append(suspects, s), used
@@ -52,11 +52,11 @@ func (c *crew) tryControls(ctx context.Context, gauge *check.Gauge) error {
 		return err
 	})
 	for _, s := range suspects {
-		for _, primer := range nearest(working, s, uses.States) {
+		for _, prior := range nearest(working, s, uses.States) {
 			if err != nil || alive[s.Selector] {
 				break
 			}
-			if _, alive[s.Selector], err = c.hasEffect(ctx, s, &primer); states.IsMissed(err) {
+			if _, alive[s.Selector], err = e.hasEffect(ctx, s, &prior); states.IsMissed(err) {
 				err = nil
 			}
 		}
@@ -89,16 +89,16 @@ func nearest(some []states.State, to states.State, all []states.State) []states.
 	}
 	far := func(s states.State) int { return max(place(s)-place(to), place(to)-place(s)) }
 	sorted := slices.SortedStableFunc(slices.Values(some), func(a, b states.State) int { return far(a) - far(b) })
-	return sorted[:min(len(sorted), mostPrimers)]
+	return sorted[:min(len(sorted), mostPriorControls)]
 }
 
 // hasEffect compares a load in which the control is used with one in which it is only touched, so that neither a hover
 // style, a focus ring nor whatever moves anyway passes for an effect.
-func (c *crew) hasEffect(ctx context.Context, s states.State, primer *states.State) (used trial, works bool, err error) {
-	if used, err = c.try(ctx, s, primer, false, func(int, shot) bool { return true }); err != nil || used.spoke {
-		return used, used.spoke, err
+func (e *examiner) hasEffect(ctx context.Context, s states.State, prior *states.State) (used controlResponse, works bool, err error) {
+	if used, err = e.try(ctx, s, prior, false, func(int, shot) bool { return true }); err != nil || used.hasUnseenEffect {
+		return used, used.hasUnseenEffect, err
 	}
-	_, err = c.try(ctx, s, primer, true, func(i int, touched shot) bool {
+	_, err = e.try(ctx, s, prior, true, func(i int, touched shot) bool {
 		other := used.shots[i].picture
 		works = other.Rect != touched.picture.Rect || measure.Differ(other, touched.picture, effectLevels).Pixels > 1
 		return !works
@@ -107,54 +107,54 @@ func (c *crew) hasEffect(ctx context.Context, s states.State, primer *states.Sta
 }
 
 // try uses a control, or only touches it, and films what follows for as long as more says.
-func (c *crew) try(ctx context.Context, s states.State, primer *states.State, touchOnly bool, more func(int, shot) bool) (t trial, err error) {
-	page, err := c.plan.Open(ctx, s)
+func (e *examiner) try(ctx context.Context, s states.State, prior *states.State, touchOnly bool, more func(int, shot) bool) (r controlResponse, err error) {
+	page, err := e.plan.Open(ctx, s)
 	if err != nil {
-		return t, err
+		return r, err
 	}
 	defer page.Close()
-	if primer != nil {
-		if err := states.Missed(page.Do(ctx, append(slices.Clone(primer.Steps), api.Step{WaitMS: new(1000.0)})...)); err != nil {
-			return t, err
+	if prior != nil {
+		if err := states.Missed(page.Do(ctx, append(slices.Clone(prior.Steps), api.Step{WaitMS: new(1000.0)})...)); err != nil {
+			return r, err
 		}
 	}
 	before, err := page.Facts(ctx)
 	if err != nil {
-		return t, err
+		return r, err
 	}
 	if touchOnly {
 		if s.Steps, err = touch(ctx, page, s); err != nil {
-			return t, err
+			return r, err
 		}
 	}
 	if _, err = page.Value(ctx, homeMark+" = "+address); err == nil {
 		err = states.Missed(page.Do(ctx, s.Steps...))
 	}
 	if err != nil {
-		return t, err
+		return r, err
 	}
-	t.box, _ = page.Locate(ctx, s.Selector) // one that is gone has had an effect, and needs no box
+	r.box, _ = page.Locate(ctx, s.Selector) // one that is gone has had an effect, and needs no box
 	for i, atMS := range effectTimesMS {
 		if err := page.Seek(ctx, atMS); err != nil {
-			return t, err
+			return r, err
 		}
 		frame, err := page.Picture(ctx)
 		if err != nil {
-			return t, err
+			return r, err
 		}
-		t.shots = append(t.shots, shotOf(atMS, frame))
-		if !more(i, t.shots[i]) {
+		r.shots = append(r.shots, shotOf(atMS, frame))
+		if !more(i, r.shots[i]) {
 			break
 		}
 	}
-	t.scale = float64(t.shots[0].picture.Rect.Dx()) / page.Canvas().Width
+	r.scale = float64(r.shots[0].picture.Rect.Dx()) / page.Canvas().Width
 	after, err := page.Facts(ctx)
 	if err != nil {
-		return t, err
+		return r, err
 	}
 	home, err := page.Value(ctx, homeMark+" === "+address)
-	t.spoke = len(after.Dialogs) > len(before.Dialogs) || string(home) != "true"
-	return t, err
+	r.hasUnseenEffect = len(after.Dialogs) > len(before.Dialogs) || string(home) != "true"
+	return r, err
 }
 
 const (
@@ -172,12 +172,12 @@ func touch(ctx context.Context, page scene.Page, s states.State) ([]api.Step, er
 	return []api.Step{{Hover: api.Element(s.Selector)}}, nil
 }
 
-func (t trial) draw() *image.NRGBA {
-	at := func(px float64) int { return int(px * t.scale) }
+func (r controlResponse) draw() *image.NRGBA {
+	at := func(px float64) int { return int(px * r.scale) }
 	var outlined []shot
-	for _, s := range spread(t.shots) {
+	for _, s := range spread(r.shots) {
 		frame := picture.OnChecker(s.picture)
-		picture.Outline(frame, image.Rect(at(t.box.X), at(t.box.Y), at(t.box.X+t.box.Width), at(t.box.Y+t.box.Height)), picture.Fault)
+		picture.Outline(frame, image.Rect(at(r.box.X), at(r.box.Y), at(r.box.X+r.box.Width), at(r.box.Y+r.box.Height)), picture.Fault)
 		outlined = append(outlined, shot{s.atMS, frame})
 	}
 	return stripOf(outlined, nil)()

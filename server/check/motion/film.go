@@ -21,46 +21,46 @@ const (
 	answerMS = 30
 )
 
-// crew films the states of a page.
-type crew struct {
+// examiner films the states of a page, and tries its controls.
+type examiner struct {
 	plan   *states.Plan
 	sheet  *check.Sheet
 	ticks  ticks
 	restMS float64
 	// restLoopMS is the loop of the untouched page, which other states need not film again.
 	restLoopMS float64
-	// known are the jolts reported so far.
-	known []jolt
+	// known are the glitches reported so far.
+	known []glitch
 	// leftOut counts suspect steps, and films cut short.
 	leftOut int
 }
 
-func newCrew(plan *states.Plan, request *api.MotionRequest, sheet *check.Sheet) *crew {
-	return &crew{plan: plan, sheet: sheet, restMS: request.RestMS, ticks: ticks{cmp.Or(request.View.RefreshHz, scene.PageDefaults.RefreshHz)}}
+func newExaminer(plan *states.Plan, request *api.MotionRequest, sheet *check.Sheet) *examiner {
+	return &examiner{plan: plan, sheet: sheet, restMS: request.RestMS, ticks: ticks{cmp.Or(request.View.RefreshHz, scene.PageDefaults.RefreshHz)}}
 }
 
-func (c *crew) watchEveryState(ctx context.Context, job scene.Job) error {
-	err := c.watch(ctx, states.State{Name: states.Rest, ReadyMS: c.restMS})
+func (e *examiner) watchEveryState(ctx context.Context, job scene.Job) error {
+	err := e.watch(ctx, states.State{Name: states.Rest, ReadyMS: e.restMS})
 	if err == nil {
-		err = c.plan.Each(func(s states.State) error { return c.watch(ctx, s) })
+		err = e.plan.Each(func(s states.State) error { return e.watch(ctx, s) })
 	}
-	if c.leftOut > 0 {
+	if e.leftOut > 0 {
 		job.Note(fmt.Sprintf("Motion past %d s, or past the %d frames that are filmed closely in one state, was not examined.", longestMS/1000, fineFrames))
 	}
 	for _, rule := range filmed {
-		if rule != seam || c.restLoopMS > 0 {
-			c.sheet.Rule(rule).LeaveOut(c.leftOut + c.plan.LeftOut)
+		if rule != seam || e.restLoopMS > 0 {
+			e.sheet.Rule(rule).LeaveOut(e.leftOut + e.plan.LeftOut)
 		}
 		if err == nil {
-			c.sheet.Rule(rule).Done()
+			e.sheet.Rule(rule).Done()
 		}
 	}
 	return err
 }
 
 // inState loads a state afresh for some work, which is told the page's time.
-func (c *crew) inState(ctx context.Context, s states.State, work func(page scene.Page, nowMS float64) error) error {
-	page, err := c.plan.Open(ctx, s)
+func (e *examiner) inState(ctx context.Context, s states.State, work func(page scene.Page, nowMS float64) error) error {
+	page, err := e.plan.Open(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -76,15 +76,15 @@ func (c *crew) inState(ctx context.Context, s states.State, work func(page scene
 
 // watch films a state coarsely, and then at every tick wherever that is in doubt. Only every tick can tell a jump
 // from fast motion.
-func (c *crew) watch(ctx context.Context, s states.State) error {
+func (e *examiner) watch(ctx context.Context, s states.State) error {
 	found := footage{where: s.Where(), culprits: map[int]string{}}
-	var film run
+	var film sequence
 	var fine bool
-	err := c.inState(ctx, s, func(page scene.Page, nowMS float64) error {
+	err := e.inState(ctx, s, func(page scene.Page, nowMS float64) error {
 		var all []int
 		var err error
-		if all, fine, err = c.schedule(ctx, page, s, nowMS, &found); err == nil {
-			film, err = c.shoot(ctx, page, all)
+		if all, fine, err = e.schedule(ctx, page, s, nowMS, &found); err == nil {
+			film, err = e.shoot(ctx, page, all)
 		}
 		return err
 	})
@@ -94,33 +94,33 @@ func (c *crew) watch(ctx context.Context, s states.State) error {
 	found.overview, found.steps = spread(film), len(film)-1
 	fromMS := film[0].atMS + answerMS
 	if fine {
-		found.add(film.jolts(fromMS, math.Inf(1)))
-	} else if err := c.lookCloser(ctx, s, film, &found); err != nil {
+		found.add(film.glitches(fromMS, math.Inf(1)))
+	} else if err := e.lookCloser(ctx, s, film, &found); err != nil {
 		return err
 	}
 	// What goes on at rest goes on in every state, and is reported once.
-	found.jolts = slices.DeleteFunc(found.jolts, func(j jolt) bool { return slices.ContainsFunc(c.known, j.repeats) })
-	c.known = append(c.known, found.jolts...)
-	err = c.nameCulprits(ctx, s, &found)
-	found.judge(c.sheet)
+	found.glitches = slices.DeleteFunc(found.glitches, func(g glitch) bool { return slices.ContainsFunc(e.known, g.repeats) })
+	e.known = append(e.known, found.glitches...)
+	err = e.nameCulprits(ctx, s, &found)
+	found.judge(e.sheet)
 	return err
 }
 
-func (j jolt) repeats(other jolt) bool {
-	return j.rule == other.rule && j.box == other.box && j.percent <= 1.1*other.percent
+func (g glitch) repeats(other glitch) bool {
+	return g.rule == other.rule && g.box == other.box && g.percent <= 1.1*other.percent
 }
 
 // schedule gives the ticks to film first, and says whether that is all of them. It notes the canvas and the loops' ends.
-func (c *crew) schedule(ctx context.Context, page scene.Page, s states.State, nowMS float64, found *footage) (all []int, fine bool, err error) {
+func (e *examiner) schedule(ctx context.Context, page scene.Page, s states.State, nowMS float64, found *footage) (all []int, fine bool, err error) {
 	motion, err := page.Motion(ctx)
 	if err != nil {
 		return nil, false, err
 	}
 	found.canvas = page.Canvas()
 	atRest, endMS := s.Name == states.Rest && !s.Own, max(nowMS, motion.SettleMS)
-	if loops := motion.LoopMS != motion.SettleMS || motion.Endless; loops && (atRest || motion.LoopMS != c.restLoopMS) {
+	if loops := motion.LoopMS != motion.SettleMS || motion.Endless; loops && (atRest || motion.LoopMS != e.restLoopMS) {
 		if endMS += motion.LoopMS; atRest {
-			c.restLoopMS = motion.LoopMS
+			e.restLoopMS = motion.LoopMS
 		}
 		if found.wrapsMS, err = wrapsOf(ctx, page, nowMS, endMS); err != nil {
 			return nil, false, err
@@ -131,9 +131,9 @@ func (c *crew) schedule(ctx context.Context, page scene.Page, s states.State, no
 	}
 	if endMS > nowMS+longestMS {
 		endMS = nowMS + longestMS
-		c.leftOut++
+		e.leftOut++
 	}
-	whole := span{c.ticks.at(nowMS), c.ticks.at(endMS + neighbourMS)}
+	whole := span{e.ticks.at(nowMS), e.ticks.at(endMS + neighbourMS)}
 	if endMS == nowMS && motion.LoopMS == 0 { // nothing moves, and nothing is pending that could move it
 		return []int{whole.first, whole.first + 1}, true, nil
 	}
@@ -142,7 +142,7 @@ func (c *crew) schedule(ctx context.Context, page scene.Page, s states.State, no
 		return whole.every(1), true, nil
 	}
 	moments, _, err := page.Moments(ctx, endMS)
-	return c.ticks.coarse(whole, moments), false, err
+	return e.ticks.coarse(whole, moments), false, err
 }
 
 // wrapsOf gives the times, rising, at which something starts its loop again. Those of videos and SVG are at endMS.
@@ -158,28 +158,28 @@ func wrapsOf(ctx context.Context, page scene.Page, nowMS, endMS float64) ([]floa
 	return slices.DeleteFunc(slices.Compact(times), func(ms float64) bool { return ms > nowMS+longestMS }), err
 }
 
-func (c *crew) shoot(ctx context.Context, page scene.Page, all []int) (film run, err error) {
+func (e *examiner) shoot(ctx context.Context, page scene.Page, all []int) (film sequence, err error) {
 	for _, tick := range all {
-		if err := page.Seek(ctx, c.ticks.ms(tick)); err != nil {
+		if err := page.Seek(ctx, e.ticks.ms(tick)); err != nil {
 			return nil, err
 		}
 		frame, err := page.Picture(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if film = append(film, shotOf(c.ticks.ms(tick), frame)); film[len(film)-1].picture.Rect != film[0].picture.Rect {
+		if film = append(film, shotOf(e.ticks.ms(tick), frame)); film[len(film)-1].picture.Rect != film[0].picture.Rect {
 			return nil, api.Problemf(api.Unsteady, "the canvas changed its size while it was filmed")
 		}
 	}
 	return film, nil
 }
 
-func (c *crew) lookCloser(ctx context.Context, s states.State, coarse run, found *footage) error {
-	spans, leftOut := c.ticks.closer(coarse, found.wrapsMS)
-	c.leftOut += leftOut
-	return c.inState(ctx, s, func(page scene.Page, _ float64) error {
+func (e *examiner) lookCloser(ctx context.Context, s states.State, coarse sequence, found *footage) error {
+	spans, leftOut := e.ticks.closer(coarse, found.wrapsMS)
+	e.leftOut += leftOut
+	return e.inState(ctx, s, func(page scene.Page, _ float64) error {
 		for i, stretch := range spans {
-			film, err := c.shoot(ctx, page, stretch.every(1))
+			film, err := e.shoot(ctx, page, stretch.every(1))
 			if err != nil {
 				return err
 			}
@@ -189,28 +189,28 @@ func (c *crew) lookCloser(ctx context.Context, s states.State, coarse run, found
 				fromMS = film[0].atMS + answerMS
 			}
 			found.steps += len(film) - 1
-			found.add(film.jolts(fromMS, film[len(film)-1].atMS-neighbourMS))
+			found.add(film.glitches(fromMS, film[len(film)-1].atMS-neighbourMS))
 		}
 		return nil
 	})
 }
 
-// nameCulprits goes back to each jolt that is over its limit, to see which element is there.
-func (c *crew) nameCulprits(ctx context.Context, s states.State, found *footage) error {
+// nameCulprits goes back to each glitch that is over its limit, to see which element is there.
+func (e *examiner) nameCulprits(ctx context.Context, s states.State, found *footage) error {
 	var order []int
-	for i, j := range found.jolts {
-		if gauge := c.sheet.Rule(j.rule); gauge.Wanted() && !check.Holds(gauge.Limit(), j.percent) {
+	for i, g := range found.glitches {
+		if gauge := e.sheet.Rule(g.rule); gauge.Wanted() && !check.Holds(gauge.Limit(), g.percent) {
 			order = append(order, i)
 		}
 	}
 	if len(order) == 0 {
 		return nil
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(found.jolts[a].atMS(), found.jolts[b].atMS()) })
-	return c.inState(ctx, s, func(page scene.Page, _ float64) (err error) {
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(found.glitches[a].atMS(), found.glitches[b].atMS()) })
+	return e.inState(ctx, s, func(page scene.Page, _ float64) (err error) {
 		for _, i := range order {
-			if err = page.Seek(ctx, found.jolts[i].atMS()); err == nil {
-				found.culprits[i], err = culprit.Of(ctx, page, *found.boxOf(found.jolts[i]))
+			if err = page.Seek(ctx, found.glitches[i].atMS()); err == nil {
+				found.culprits[i], err = culprit.Of(ctx, page, *found.boxOf(found.glitches[i]))
 			}
 			if err != nil {
 				break

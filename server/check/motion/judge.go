@@ -11,10 +11,10 @@ import (
 	"github.com/vernier/vernier/server/scene"
 )
 
-// mostJolts is how many of each rule are reported for one state.
-const mostJolts = 3
+// mostGlitches is how many of each rule are reported for one state.
+const mostGlitches = 3
 
-var joltMessages = map[string]string{
+var glitchMessages = map[string]string{
 	flicker: "An area of " + check.Amount + " of the canvas changes and changes straight back",
 	pop:     "An area of " + check.Amount + " of the canvas jumps in one frame",
 	seam:    "An area of " + check.Amount + " of the canvas jumps where the loop starts again",
@@ -28,36 +28,36 @@ type footage struct {
 	overview []shot
 	steps    int
 	wrapsMS  []float64
-	jolts    []jolt
-	// culprits names the element of the jolt at that index, where it is known.
+	glitches []glitch
+	// culprits names the element of the glitch at that index, where it is known.
 	culprits map[int]string
 }
 
-// add takes in jolts. A pop at the end of a loop is a seam, and one at the end of a flicker is part of it.
-func (f *footage) add(jolts []jolt) {
-	for _, j := range jolts {
-		before := j.strip[j.marked-1].atMS
-		if j.rule == pop && slices.ContainsFunc(f.wrapsMS, func(ms float64) bool { return ms >= before-1 && ms <= j.atMS()+1 }) {
-			j.rule = seam
+// add takes in glitches. A pop at the end of a loop is a seam, and one at the end of a flicker is part of it.
+func (f *footage) add(glitches []glitch) {
+	for _, g := range glitches {
+		before := g.strip[g.marked-1].atMS
+		if g.rule == pop && slices.ContainsFunc(f.wrapsMS, func(ms float64) bool { return ms >= before-1 && ms <= g.atMS()+1 }) {
+			g.rule = seam
 		}
-		partOfFlicker := func(other jolt) bool {
-			return other.rule == flicker && other.box.Overlaps(j.box) && j.atMS() >= other.atMS() && j.atMS() <= other.atMS()+blinkMS
+		partOfFlicker := func(other glitch) bool {
+			return other.rule == flicker && other.box.Overlaps(g.box) && g.atMS() >= other.atMS() && g.atMS() <= other.atMS()+blinkMS
 		}
-		if !slices.ContainsFunc(f.jolts, partOfFlicker) {
-			f.jolts = append(f.jolts, j)
+		if !slices.ContainsFunc(f.glitches, partOfFlicker) {
+			f.glitches = append(f.glitches, g)
 		}
 	}
-	slices.SortStableFunc(f.jolts, func(a, b jolt) int { return int(1000 * (b.percent - a.percent)) })
+	slices.SortStableFunc(f.glitches, func(a, b glitch) int { return int(1000 * (b.percent - a.percent)) })
 	kept := map[string]int{}
-	f.jolts = slices.DeleteFunc(f.jolts, func(j jolt) bool {
-		kept[j.rule]++
-		return kept[j.rule] > mostJolts
+	f.glitches = slices.DeleteFunc(f.glitches, func(g glitch) bool {
+		kept[g.rule]++
+		return kept[g.rule] > mostGlitches
 	})
 }
 
-// boxOf gives a jolt's place in CSS px.
-func (f *footage) boxOf(j jolt) *api.Box {
-	return scene.Canvas{Scale: float64(j.strip[0].picture.Rect.Dx()) / f.canvas.Width}.Box(j.box)
+// boxOf gives a glitch's place in CSS px.
+func (f *footage) boxOf(g glitch) *api.Box {
+	return scene.Canvas{Scale: float64(g.strip[0].picture.Rect.Dx()) / f.canvas.Width}.Box(g.box)
 }
 
 func (f *footage) judge(sheet *check.Sheet) {
@@ -72,27 +72,27 @@ func (f *footage) judge(sheet *check.Sheet) {
 			})
 		}
 	}
-	for i, j := range f.jolts {
+	for i, g := range f.glitches {
 		where := f.where
-		if where.AtMS = new(j.atMS()); f.culprits[i] != "" {
+		if where.AtMS = new(g.atMS()); f.culprits[i] != "" {
 			where.Selector = f.culprits[i]
 		}
-		sheet.Rule(j.rule).Observe(check.Observation{
-			Value: j.percent, Where: where, Message: joltMessages[j.rule], Itemize: true, Box: f.boxOf(j), Evidence: stripOf(j.strip, &j),
+		sheet.Rule(g.rule).Observe(check.Observation{
+			Value: g.percent, Where: where, Message: glitchMessages[g.rule], Itemize: true, Box: f.boxOf(g), Evidence: stripOf(g.strip, &g),
 		})
 	}
 }
 
-// stripOf sets frames side by side with their times, and outlines a jolt in the two frames of its step.
-func stripOf(shots []shot, j *jolt) check.Drawing {
+// stripOf sets frames side by side with their times, and outlines a glitch in the two frames of its step.
+func stripOf(shots []shot, g *glitch) check.Drawing {
 	return func() *image.NRGBA {
 		var frames []*image.NRGBA
 		for i, s := range shots {
 			frame := picture.OnChecker(s.picture)
-			if j != nil && i == j.marked {
-				picture.Outline(frame, j.box, picture.Fault)
-			} else if j != nil && i == j.marked-1 {
-				picture.Outline(frame, j.box, picture.Reference)
+			if g != nil && i == g.marked {
+				picture.Outline(frame, g.box, picture.Fault)
+			} else if g != nil && i == g.marked-1 {
+				picture.Outline(frame, g.box, picture.Reference)
 			}
 			frames = append(frames, picture.Caption(frame, fmt.Sprintf("%.0f ms", s.atMS)))
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 const (
 	flicker     = "flicker"
@@ -32,7 +32,7 @@ var Check = check.New(check.Definition[api.MotionRequest]{
 	About:       "Filmed as a strip, the scene has no flicker, pop, seam or dead control. What it finds is for a person to rule on.",
 	RuleVersion: 2,
 	Misled:      check.EitherWay,
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Rules: []check.Rule{
 		{Name: flicker, Unit: "%", Limit: check.AtMost(0.25), Review: true, About: "The largest area, of the canvas, that goes from A to B and back to A within 140 ms."},
 		{Name: pop, Unit: "%", Limit: check.AtMost(0.25), Review: true, About: "The largest area that changes in one step far more than in the steps around it."},
@@ -67,12 +67,12 @@ func examine(ctx context.Context, job scene.Job, request *api.MotionRequest, she
 	}
 	opened.Close()
 
-	crew := newCrew(plan, request, sheet)
+	pageExaminer := newExaminer(plan, request, sheet)
 	if slices.ContainsFunc(filmed, func(rule string) bool { return sheet.Rule(rule).Wanted() }) {
-		err = crew.watchEveryState(ctx, job)
+		err = pageExaminer.watchEveryState(ctx, job)
 	}
 	if gauge := sheet.Rule(deadControl); gauge.Wanted() && request.States == nil && err == nil {
-		err = crew.tryControls(ctx, gauge)
+		err = pageExaminer.tryControls(ctx, gauge)
 	}
 	return err
 }

@@ -48,7 +48,7 @@ func (t ticks) coarse(whole span, momentsMS []float64) []int {
 
 // closer picks the stretches of a coarse film to film at every tick: its start, where steady flicker would show, the
 // ends of loops, and the steps that stand out most. leftOut counts suspects that did not fit.
-func (t ticks) closer(film run, wrapsMS []float64) (spans []span, leftOut int) {
+func (t ticks) closer(film sequence, wrapsMS []float64) (spans []span, leftOut int) {
 	first, margin := t.at(film[0].atMS), t.at(blinkMS)+1
 	chosen := map[int]bool{}
 	choose := func(fromMS, toMS float64) {

@@ -9,8 +9,8 @@ import (
 	"github.com/vernier/vernier/server/check/proof"
 )
 
-// trial has a reading for the rules a and b. Each word is a verdict, or else the reason for having none.
-func trial(timed bool, words ...string) proof.Trial {
+// trialOf has a reading for the rules a and b. Each word is a verdict, or else the reason for having none.
+func trialOf(timed bool, words ...string) proof.Trial {
 	made := proof.Trial{Timed: timed}
 	for i, word := range words {
 		reading := api.Reading{Rule: string(rune('a' + i)), Verdict: api.Verdict(word)}
@@ -50,7 +50,7 @@ func TestAProofHoldsOnlyIfItsOwnRuleTellsTheTwoApart(t *testing.T) {
 			Broken: []proof.Broken{{Copy: proof.Copy{Request: []byte(c.broken)}, Rules: []string{"a"}, NeedsReview: c.review}},
 		}}
 		proofs, err := proof.Prove(api.CheckInfo{Rules: []api.RuleInfo{{Rule: "a"}, {Rule: "b"}}}, twins, func(sent proof.Copy) (proof.Trial, error) {
-			return trial(c.timed, strings.Fields(string(sent.Request))...), nil
+			return trialOf(c.timed, strings.Fields(string(sent.Request))...), nil
 		})
 		if err != nil || len(proofs) != 2 {
 			t.Fatalf("%s: %v, %v", name, proofs, err)

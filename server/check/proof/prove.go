@@ -24,12 +24,12 @@ func Prove(info api.CheckInfo, twins []Twin, try func(Copy) (Trial, error)) ([]a
 			return nil, fmt.Errorf("a sound twin of %s: %w", info.Name, err)
 		}
 		for _, broken := range twin.Broken {
-			trial, err := try(broken.Copy)
+			tried, err := try(broken.Copy)
 			if err != nil {
 				return nil, fmt.Errorf("the copy broken for %s %v: %w", info.Name, broken.Rules, err)
 			}
 			for _, rule := range broken.Rules {
-				proofs = append(proofs, judge(rule, broken.NeedsReview, trial, sound))
+				proofs = append(proofs, judge(rule, broken.NeedsReview, tried, sound))
 			}
 		}
 	}

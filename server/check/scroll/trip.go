@@ -21,8 +21,8 @@ const (
 	dwellMS = 250
 )
 
-// outset is the page before it is scrolled. See begin in scroll.js.
-type outset struct {
+// startState is the page before it is scrolled. See begin in scroll.js.
+type startState struct {
 	Fault  string  `json:"fault"`
 	LoadMS float64 `json:"loadMs"`
 	// Range is how far it can scroll, and Height how much of it shows at once.
@@ -42,7 +42,7 @@ type position struct {
 type trip struct {
 	page  scene.Timer
 	root  scene.Element
-	start outset
+	start startState
 
 	frames []scene.Span
 	// forced says that the page took the wheel and did not move, and endless that its end was never reached.
@@ -62,7 +62,7 @@ func startTrip(ctx context.Context, page scene.Timer, scroller string) (*trip, e
 	// Where the outermost document has nothing to scroll, one in its frames may.
 	var first *trip
 	for _, root := range roots {
-		start, err := scene.Call[outset](ctx, root, script, "begin", scroller)
+		start, err := scene.Call[startState](ctx, root, script, "begin", scroller)
 		if err != nil {
 			return nil, err
 		}

@@ -30,17 +30,17 @@ func judge(seen facts, ignored patterns, sheet *check.Sheet) {
 	where := api.Where{AtMS: &seen.atMS}
 	flat, percent := flatness(seen.picture)
 	sheet.Rule("painted").Observe(check.Observation{
-		Value: 100 - percent, Where: where, Evidence: seen.showing(nil),
+		Value: 100 - percent, Where: where, Evidence: seen.evidence(nil),
 		Message: check.Amount + " of the pixels are unlike the commonest colour, " + css(flat),
 	})
 	if at := seen.journal.Scroll; !seen.scrolledOnPurpose {
 		sheet.Rule("scroll").Observe(check.Observation{
-			Value: max(math.Abs(at.X), math.Abs(at.Y)), Where: where, Evidence: seen.showing(nil),
+			Value: max(math.Abs(at.X), math.Abs(at.Y)), Where: where, Evidence: seen.evidence(nil),
 			Message: fmt.Sprintf("The document has scrolled %s by itself, to %g,%g", check.Amount, at.X, at.Y),
 		})
 	}
 	overflow := check.Observation{
-		Value: seen.document.Overflow, Where: where, Evidence: seen.showing(seen.document.Widest),
+		Value: seen.document.Overflow, Where: where, Evidence: seen.evidence(seen.document.Widest),
 		Message: "The document is " + check.Amount + " wider than the viewport",
 	}
 	if widest := seen.document.Widest; widest != nil {
@@ -50,7 +50,7 @@ func judge(seen facts, ignored patterns, sheet *check.Sheet) {
 	for _, s := range seen.slabs {
 		sheet.Rule("slab").Observe(check.Observation{
 			Value: s.percent, Where: api.Where{AtMS: &seen.atMS, Selector: s.Selector}, Itemize: true, Box: &s.Box,
-			Message: check.Amount + " of the canvas is one colour, " + css(s.color), Evidence: seen.showing(&s.element),
+			Message: check.Amount + " of the canvas is one colour, " + css(s.color), Evidence: seen.evidence(&s.element),
 		})
 	}
 }
@@ -59,7 +59,7 @@ func judgeJournal(seen facts, ignored patterns, sheet *check.Sheet) {
 	journal := seen.journal
 	if journal.Status != 0 {
 		sheet.Rule("status").Observe(check.Observation{
-			Value: float64(journal.Status), Message: "The page answered with status " + check.Amount, Evidence: seen.showing(nil),
+			Value: float64(journal.Status), Message: "The page answered with status " + check.Amount, Evidence: seen.evidence(nil),
 		})
 	}
 	var requests []string
@@ -78,7 +78,7 @@ func judgeJournal(seen facts, ignored patterns, sheet *check.Sheet) {
 				break
 			}
 		}
-		sheet.Rule(rule).Count(check.Tally{Examined: max(1, len(items)), Items: items, Message: message, Evidence: seen.showing(nil)})
+		sheet.Rule(rule).Count(check.Tally{Examined: max(1, len(items)), Items: items, Message: message, Evidence: seen.evidence(nil)})
 	}
 	count("errors", "Uncaught errors", journal.Errors)
 	count("console-errors", "Errors on the console", journal.ConsoleErrors)
@@ -109,8 +109,8 @@ func flatness(p *image.NRGBA) (color.NRGBA, float64) {
 
 func css(c color.NRGBA) string { return fmt.Sprintf("rgb(%d %d %d)", c.R, c.G, c.B) }
 
-// showing draws the page, with the culprit outlined if there is one.
-func (f facts) showing(culprit *element) check.Drawing {
+// evidence draws the page, with the culprit outlined if there is one.
+func (f facts) evidence(culprit *element) check.Drawing {
 	if f.picture == nil {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 const defaultAtMS = 3000.0
 
@@ -31,7 +31,7 @@ var Check = check.New(check.Definition[api.SmokeRequest]{
 		{Name: "overflow", Unit: "px", Limit: check.AtMost(0), About: "How much wider the document is than the viewport."},
 		{Name: "slab", Unit: "%", Limit: check.AtMost(99.5), About: "How much of a canvas over half the viewport is one colour."},
 	},
-	Proofs: proofs,
+	Proofs: proofFiles,
 	View:   api.View{Width: 1600, Height: 1000, Clock: api.ClockReal},
 	Validate: func(request *api.SmokeRequest, _ api.ServiceLimits) error {
 		_, err := compile(request.Ignore)

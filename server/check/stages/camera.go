@@ -35,7 +35,7 @@ type schedule struct {
 
 // telling keeps the times at which the drawing in some shots reaches furthest on each side, and is smallest.
 // A script's motion and a real clock need every time, to tell an entrance or a phase.
-func (s schedule) telling(shown showing) schedule {
+func (s schedule) telling(shown stageLoad) schedule {
 	if s.periodMS == 0 || shown.outOfStep || slices.ContainsFunc(shown.shots, func(s shot) bool { return s.scripted || s.unsettled }) {
 		return s
 	}

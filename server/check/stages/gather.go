@@ -12,11 +12,11 @@ import (
 
 // facts are what was seen on each stage, the first being the reference, and after each live resize.
 type facts struct {
-	fresh, resized []showing
+	fresh, resized []stageLoad
 }
 
-// showing is one load of the scene.
-type showing struct {
+// stageLoad is one load of the scene on a stage.
+type stageLoad struct {
 	stage  int // which of the fresh ones it is, or was resized to
 	name   string
 	from   string // the stage that it was resized from
@@ -38,7 +38,7 @@ type gatherer struct {
 func (g *gatherer) gather(ctx context.Context, stages []stage, resize bool) (seen facts, err error) {
 	for i, s := range stages {
 		g.job.Progress(i, 2*len(stages))
-		shown := showing{stage: i, name: s.name}
+		shown := stageLoad{stage: i, name: s.name}
 		if err := g.show(ctx, &shown, s.scene, nil); err != nil {
 			return seen, err
 		}
@@ -60,9 +60,9 @@ func (g *gatherer) gather(ctx context.Context, stages []stage, resize bool) (see
 }
 
 // showResized looks first at the fresh load's telling times, and at all unless it draws the very same boxes there.
-func (g *gatherer) showResized(ctx context.Context, fresh showing, from, to stage) (live showing, err error) {
+func (g *gatherer) showResized(ctx context.Context, fresh stageLoad, from, to stage) (live stageLoad, err error) {
 	for _, times := range []schedule{g.schedule.telling(fresh), *g.schedule} {
-		live = showing{stage: fresh.stage, name: to.name, from: from.name}
+		live = stageLoad{stage: fresh.stage, name: to.name, from: from.name}
 		err = g.show(ctx, &live, from.scene, &resizing{to.size(), times})
 		differs := func(p pair) bool { return p.want.Solid != p.got.Solid || p.want.All != p.got.All }
 		if err != nil || len(times.passedOver) == 0 || live.missed != nil || !slices.ContainsFunc(pairsOf(fresh.shots, live.shots), differs) {
@@ -79,7 +79,7 @@ type resizing struct {
 }
 
 // resizedFrom picks the stage to resize into another: the nearest before it, going round, or -1.
-func resizedFrom(stages []stage, fresh []showing, to int) int {
+func resizedFrom(stages []stage, fresh []stageLoad, to int) int {
 	usable := func(i int) bool { return fresh[i].isPage && fresh[i].missed == nil }
 	for back := 1; back < len(stages) && usable(to); back++ {
 		if from := (to - back + len(stages)) % len(stages); usable(from) && stages[from].resizesTo(stages[to]) {
@@ -89,8 +89,8 @@ func resizedFrom(stages []stage, fresh []showing, to int) int {
 	return -1
 }
 
-// show fills in a showing. Trouble that is this stage's alone is recorded there, so that the others go on.
-func (g *gatherer) show(ctx context.Context, shown *showing, subject api.Scene, resize *resizing) error {
+// show fills in a stageLoad. Trouble that is this stage's alone is recorded there, so that the others go on.
+func (g *gatherer) show(ctx context.Context, shown *stageLoad, subject api.Scene, resize *resizing) error {
 	err := g.load(ctx, shown, subject, resize)
 	reason, ok := check.ReasonOf(err)
 	if !ok || ctx.Err() != nil || reason.Code == api.Timeout || reason.Code == api.BrowserCrashed {
@@ -101,7 +101,7 @@ func (g *gatherer) show(ctx context.Context, shown *showing, subject api.Scene, 
 	return nil
 }
 
-func (g *gatherer) load(ctx context.Context, shown *showing, subject api.Scene, resize *resizing) error {
+func (g *gatherer) load(ctx context.Context, shown *stageLoad, subject api.Scene, resize *resizing) error {
 	opened, err := g.job.Open(ctx, subject)
 	if err != nil {
 		return err

@@ -36,7 +36,7 @@ func judge(seen facts, fullCanvas bool, sheet *check.Sheet) {
 }
 
 // judgeResize allows any phase, since a page may well begin its loop again when it is resized.
-func judgeResize(fresh, live showing, fullCanvas bool, sheet *check.Sheet) {
+func judgeResize(fresh, live stageLoad, fullCanvas bool, sheet *check.Sheet) {
 	rule := sheet.Rule("resize")
 	if live.missed != nil {
 		rule.Undecided(*live.missed, nil)
@@ -94,9 +94,9 @@ func grown(b figure.Box, by float64) figure.Box {
 }
 
 // judgeErrors counts an error once, however many stages have it.
-func judgeErrors(showings []showing, rule *check.Gauge) {
+func judgeErrors(loads []stageLoad, rule *check.Gauge) {
 	listed := map[string]bool{}
-	for _, shown := range showings {
+	for _, shown := range loads {
 		if !shown.isPage || shown.missed != nil {
 			continue
 		}

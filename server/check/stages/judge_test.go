@@ -30,8 +30,8 @@ func shotOf(stage string, paints ...paint) shot {
 	return shot{Figure: f, hair: hairBox(layer, f)}
 }
 
-func squares(stage string, sides ...int) showing {
-	shown := showing{name: stage, isPage: true}
+func squares(stage string, sides ...int) stageLoad {
+	shown := stageLoad{name: stage, isPage: true}
 	for _, side := range sides {
 		shown.shots = append(shown.shots, shotOf(stage, square(side)))
 	}
@@ -41,10 +41,10 @@ func squares(stage string, sides ...int) showing {
 func TestJudge(t *testing.T) {
 	const exactly = 1e-9
 	passes, fails, is := checktest.Passes, checktest.Fails, checktest.Is
-	one := func(stage string, paints ...paint) showing {
-		return showing{name: stage, isPage: true, shots: []shot{shotOf(stage, paints...)}}
+	one := func(stage string, paints ...paint) stageLoad {
+		return stageLoad{name: stage, isPage: true, shots: []shot{shotOf(stage, paints...)}}
 	}
-	lost := showing{name: "lost", missed: &api.Reason{Code: api.LoadFailed}}
+	lost := stageLoad{name: "lost", missed: &api.Reason{Code: api.LoadFailed}}
 	stem := image.Rect(50, 5, 51, 30)
 	for name, c := range map[string]struct {
 		seen    facts
@@ -52,32 +52,32 @@ func TestJudge(t *testing.T) {
 		wants   []checktest.Want
 	}{
 		"the worst stage and time": {
-			facts{fresh: []showing{squares("a", 40, 60), squares("b", 44, 60), squares("c", 40, 50)}},
+			facts{fresh: []stageLoad{squares("a", 40, 60), squares("b", 44, 60), squares("c", 40, 50)}},
 			api.Fail, []checktest.Want{fails("height", 10, exactly).In("c"), passes("center-x", 0, exactly), is("resize", api.NotApplicable)},
 		},
 		"a lost stage hides no failure": {
-			facts{fresh: []showing{squares("a", 40), lost, squares("c", 50)}},
+			facts{fresh: []stageLoad{squares("a", 40), lost, squares("c", 50)}},
 			api.Fail, []checktest.Want{fails("width", 10, exactly), is("center-y", api.NoVerdict), is("errors", api.NoVerdict)},
 		},
-		"a lost reference": {facts{fresh: []showing{lost, squares("b", 40), squares("c", 50)}}, api.NoVerdict, nil},
+		"a lost reference": {facts{fresh: []stageLoad{lost, squares("b", 40), squares("c", 50)}}, api.NoVerdict, nil},
 		"gone from one stage": {
-			facts{fresh: []showing{squares("a", 40), one("b")}},
+			facts{fresh: []stageLoad{squares("a", 40), one("b")}},
 			api.Fail, []checktest.Want{fails("height", 40, exactly), is("center-x", api.NotApplicable)},
 		},
 		"a hairline that is solid on one stage only": {
-			facts{fresh: []showing{one("a", square(40), paint{stem, 70}), one("b", square(40), paint{stem, 255})}},
+			facts{fresh: []stageLoad{one("a", square(40), paint{stem, 70}), one("b", square(40), paint{stem, 255})}},
 			api.Pass, []checktest.Want{passes("height", 0, exactly)},
 		},
 		"a glow excuses nothing": {
-			facts{fresh: []showing{one("a", paint{square(60).box, 70}, square(40)), one("b", square(60))}},
+			facts{fresh: []stageLoad{one("a", paint{square(60).box, 70}, square(40)), one("b", square(60))}},
 			api.Fail, []checktest.Want{fails("height", 20, exactly)},
 		},
 		"a loop that begins again on resize": {
-			facts{fresh: []showing{squares("a", 40, 60)}, resized: []showing{squares("a", 60, 40)}},
+			facts{fresh: []stageLoad{squares("a", 40, 60)}, resized: []stageLoad{squares("a", 60, 40)}},
 			api.Pass, []checktest.Want{passes("resize", 0, exactly)},
 		},
 		"a stale size after resize": {
-			facts{fresh: []showing{squares("a", 40, 60)}, resized: []showing{squares("a", 36, 54)}},
+			facts{fresh: []stageLoad{squares("a", 40, 60)}, resized: []stageLoad{squares("a", 36, 54)}},
 			api.Fail, []checktest.Want{fails("resize", 6, exactly)},
 		},
 	} {

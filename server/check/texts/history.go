@@ -18,20 +18,20 @@ type sighting struct {
 	steady, held bool
 }
 
-// fuller says whether a sighting shows more of the text than another, or as much of it to more advantage.
-func (s *sighting) fuller(other *sighting) bool {
+// clearerThan says whether the text is more opaque than in another sighting or, if as opaque, further within its limit.
+func (s *sighting) clearerThan(other *sighting) bool {
 	return other == nil || cmp.Or(cmp.Compare(math.Round(50*s.opacity), math.Round(50*other.opacity)), cmp.Compare(s.Slack, other.Slack)) > 0
 }
 
-func (s *sighting) worse(other *sighting) bool { return other == nil || s.Slack < other.Slack }
+func (s *sighting) worseThan(other *sighting) bool { return other == nil || s.Slack < other.Slack }
 
 // track is one text's steady frames in one state, for one rule.
 type track struct {
-	frames               int
-	worst, held, fullest *sighting
-	last                 *sighting
-	opacity, size        [2]float64 // least and most
-	moves                [4]int     // left, up, right and down
+	frames                int
+	worst, held, clearest *sighting
+	last                  *sighting
+	opacity, size         [2]float64 // least and most
+	moves                 [4]int     // left, up, right and down
 }
 
 func (t *track) add(s *sighting) {
@@ -43,60 +43,60 @@ func (t *track) add(s *sighting) {
 	}
 	t.opacity = [2]float64{min(t.opacity[0], s.opacity), max(t.opacity[1], s.opacity)}
 	t.size = [2]float64{min(t.size[0], s.size), max(t.size[1], s.size)}
-	if t.last = s; s.worse(t.worst) {
+	if t.last = s; s.worseThan(t.worst) {
 		t.worst = s
 	}
-	if s.held && s.worse(t.held) {
+	if s.held && s.worseThan(t.held) {
 		t.held = s
 	}
-	if s.fuller(t.fullest) {
-		t.fullest = s
+	if s.clearerThan(t.clearest) {
+		t.clearest = s
 	}
 }
 
 // outcome is the sighting that stands for a state of so many steady frames. Text that stays is judged at its worst.
-// Text that comes and goes must be faint or cut on the way, so it is judged at its fullest and wherever it stands still.
+// Text that comes and goes must be faint or cut on the way, so it is judged at its clearest and wherever it stands still.
 func (t *track) outcome(frames int) *sighting {
 	moves := t.moves[0] + t.moves[1] + t.moves[2] + t.moves[3]
 	travels := moves >= 8 && 10*slices.Max(t.moves[:]) >= 9*moves
 	stays := t.frames >= frames && t.opacity[0] >= goneShare*t.opacity[1] && t.size[0] >= goneShare*t.size[1]
 	switch {
 	case t.worst.Passing && travels:
-		excused := *t.fullest
+		excused := *t.clearest
 		excused.Slack = max(excused.Slack, 0)
 		return &excused
 	case stays:
 		return t.worst
-	case t.held != nil && t.held.worse(t.fullest):
+	case t.held != nil && t.held.worseThan(t.clearest):
 		return t.held
 	}
-	return t.fullest
+	return t.clearest
 }
 
 type subject struct{ key, rule string }
 
 // history keeps, of all the frames of all states, the one finding that counts for each text and rule.
 type history struct {
-	order   []subject
-	frames  int // steady ones, in this state
-	tracks  map[subject]*track
-	judged  map[subject]*sighting
-	glimpse map[subject]*sighting // the fullest, for text that shows only during one-shot motion
-	settled map[string]bool       // the texts that have been seen steady
+	order     []subject
+	frames    int // steady ones, in this state
+	tracks    map[subject]*track
+	judged    map[subject]*sighting
+	transient map[subject]*sighting // the clearest, for text that shows only during one-shot motion
+	settled   map[string]bool       // the texts that have been seen steady
 }
 
 func newHistory() *history {
-	return &history{tracks: map[subject]*track{}, judged: map[subject]*sighting{}, glimpse: map[subject]*sighting{}, settled: map[string]bool{}}
+	return &history{tracks: map[subject]*track{}, judged: map[subject]*sighting{}, transient: map[subject]*sighting{}, settled: map[string]bool{}}
 }
 
 func (h *history) add(s *sighting) {
 	of := subject{s.key, s.Rule}
-	if h.tracks[of] == nil && h.judged[of] == nil && h.glimpse[of] == nil {
+	if h.tracks[of] == nil && h.judged[of] == nil && h.transient[of] == nil {
 		h.order = append(h.order, of)
 	}
 	if !s.steady {
-		if s.fuller(h.glimpse[of]) {
-			h.glimpse[of] = s
+		if s.clearerThan(h.transient[of]) {
+			h.transient[of] = s
 		}
 		return
 	}
@@ -109,7 +109,7 @@ func (h *history) add(s *sighting) {
 
 func (h *history) endState() {
 	for of, t := range h.tracks {
-		if outcome := t.outcome(h.frames); outcome.worse(h.judged[of]) {
+		if outcome := t.outcome(h.frames); outcome.worseThan(h.judged[of]) {
 			h.judged[of] = outcome
 		}
 	}
@@ -124,7 +124,7 @@ func (h *history) findings() (all []Finding) {
 		if s := h.judged[of]; s != nil {
 			all = append(all, s.Finding)
 		} else if !h.settled[of.key] {
-			all = append(all, h.glimpse[of].Finding)
+			all = append(all, h.transient[of].Finding)
 		}
 	}
 	return all

@@ -29,11 +29,11 @@ type foundDocument struct {
 		Text
 		Unpainted, Behind bool
 	}
-	Frames []foundFrame
+	Frames []foundIframe
 }
 
-// foundFrame is what the document around a frame does to all that is in it.
-type foundFrame struct {
+// foundIframe is what the document around an iframe does to all that is in it.
+type foundIframe struct {
 	Selector          string
 	Opacity           float64
 	Recolored, Behind bool
@@ -46,18 +46,18 @@ func find(ctx context.Context, page scene.Page) (*Survey, error) {
 		return nil, err
 	}
 	s := &Survey{page: page, Scale: canvas.Scale}
-	frames := map[string]foundFrame{"": {Opacity: 1}}
+	iframes := map[string]foundIframe{"": {Opacity: 1}}
 	for i, document := range documents {
 		prefix := document.Frame.Prefix
-		around, known := frames[prefix]
+		around, known := iframes[prefix]
 		if i == 0 {
-			around = frames[""]
+			around = iframes[""]
 		} else if !known {
-			continue // its frame is not drawn
+			continue // its iframe is not drawn
 		}
-		for _, frame := range document.Value.Frames {
-			frames[prefix+frame.Selector+" >>> "] = foundFrame{
-				Opacity: around.Opacity * frame.Opacity, Recolored: around.Recolored || frame.Recolored, Behind: around.Behind || frame.Behind,
+		for _, iframe := range document.Value.Frames {
+			iframes[prefix+iframe.Selector+" >>> "] = foundIframe{
+				Opacity: around.Opacity * iframe.Opacity, Recolored: around.Recolored || iframe.Recolored, Behind: around.Behind || iframe.Behind,
 			}
 		}
 		s.add(document, around, Edges{0, 0, canvas.Width, canvas.Height})
@@ -66,28 +66,28 @@ func find(ctx context.Context, page scene.Page) (*Survey, error) {
 	return s, nil
 }
 
-func (s *Survey) add(document scene.Answer[foundDocument], around foundFrame, canvas Edges) {
-	frame := document.Frame
+func (s *Survey) add(document scene.Answer[foundDocument], around foundIframe, canvas Edges) {
+	iframe := document.Frame
 	for _, key := range document.Value.Away {
-		s.away = append(s.away, frame.Prefix+key)
+		s.away = append(s.away, iframe.Prefix+key)
 	}
 	for index, found := range document.Value.Texts {
 		if found.Unpainted || found.Behind || around.Behind || len(found.Lines) == 0 {
 			continue
 		}
 		t := &found.Text
-		t.Key, t.document, t.index, t.frame = frame.Prefix+t.Key, document.Value.Name, index, frame
-		t.DrawnPx, t.NominalPx, t.Opacity = t.DrawnPx*frame.ScaleY, t.NominalPx*frame.ScaleY, t.Opacity*around.Opacity
+		t.Key, t.document, t.index, t.iframe = iframe.Prefix+t.Key, document.Value.Name, index, iframe
+		t.DrawnPx, t.NominalPx, t.Opacity = t.DrawnPx*iframe.ScaleY, t.NominalPx*iframe.ScaleY, t.Opacity*around.Opacity
 		if around.Recolored {
 			t.Color = nil
 		}
 		for _, all := range [][]Edges{t.Lines, t.Covers} {
 			for i := range all {
-				all[i].place(frame)
+				all[i].place(iframe)
 			}
 		}
-		t.Bounds.place(frame)
-		t.Window.place(frame)
+		t.Bounds.place(iframe)
+		t.Window.place(iframe)
 		t.Window = t.Window.Within(canvas)
 		switch {
 		case len(t.Shown()) > 0:
@@ -125,7 +125,7 @@ func ask[T any](ctx context.Context, s *Survey, question string, about []*Text) 
 func (s *Survey) Selectors(ctx context.Context, of []*Text) (map[*Text]string, error) {
 	selectors, err := ask[string](ctx, s, "selectors", of)
 	for t, selector := range selectors {
-		selectors[t] = t.frame.Prefix + selector
+		selectors[t] = t.iframe.Prefix + selector
 	}
 	return selectors, err
 }
@@ -135,7 +135,7 @@ func (s *Survey) Cutters(ctx context.Context, of []*Text) (map[*Text][4]string, 
 	cutters, err := ask[[4]string](ctx, s, "cutters", of)
 	for t, sides := range cutters {
 		for side, selector := range sides {
-			sides[side] = strings.TrimSuffix(t.frame.Prefix+selector, " >>> ")
+			sides[side] = strings.TrimSuffix(t.iframe.Prefix+selector, " >>> ")
 		}
 		cutters[t] = sides
 	}
@@ -152,7 +152,7 @@ func (s *Survey) Characters(ctx context.Context, of []*Text) (map[*Text][]Edges,
 	boxes := map[*Text][]Edges{}
 	for t, characters := range found {
 		for i := range characters.Boxes {
-			characters.Boxes[i].place(t.frame)
+			characters.Boxes[i].place(t.iframe)
 		}
 		if boxes[t] = characters.Boxes; characters.TwoColors {
 			t.Color = nil

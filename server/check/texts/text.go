@@ -36,8 +36,8 @@ func (e Edges) Pixels(scale float64) image.Rectangle {
 	return image.Rect(int(math.Floor(e[0]*scale)), int(math.Floor(e[1]*scale)), int(math.Ceil(e[2]*scale)), int(math.Ceil(e[3]*scale)))
 }
 
-func (e *Edges) place(frame scene.Frame) {
-	box := frame.Box(api.Box{X: e[0], Y: e[1], Width: e.Width(), Height: e.Height()})
+func (e *Edges) place(iframe scene.Frame) {
+	box := iframe.Box(api.Box{X: e[0], Y: e[1], Width: e.Width(), Height: e.Height()})
 	*e = Edges{box.X, box.Y, box.X + box.Width, box.Y + box.Height}
 }
 
@@ -89,7 +89,7 @@ type Text struct {
 
 	document string
 	index    int
-	frame    scene.Frame
+	iframe   scene.Frame
 	layer    int
 }
 

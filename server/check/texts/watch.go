@@ -25,7 +25,7 @@ type Watch struct {
 	history *history
 	seed    maphash.Seed
 
-	stage, state string
+	theme, state string
 	picture      *image.NRGBA // of the last frame
 	survey       *Survey      // of the last frame
 	passing      bool         // one-shot motion was under way in the last frame
@@ -59,12 +59,12 @@ func NewWatch(view api.View, read Reader) *Watch {
 
 // Frame looks at a frame of a page. layer is any picture of it that changes when a text does; nil takes one.
 func (w *Watch) Frame(ctx context.Context, page scene.Page, frame *states.Frame, layer *image.NRGBA) error {
-	if where := frame.Where; w.looks == nil || where.State != w.state || where.Stage != w.stage {
-		if where.Stage != w.stage {
+	if where := frame.Where; w.looks == nil || where.State != w.state || where.Stage != w.theme {
+		if where.Stage != w.theme {
 			clear(w.readings)
 		}
 		w.history.endState()
-		w.stage, w.state, w.picture, w.looks = where.Stage, where.State, nil, map[string]*look{}
+		w.theme, w.state, w.picture, w.looks = where.Stage, where.State, nil, map[string]*look{}
 	}
 	spareMS := 0
 	if frame.Settled {

@@ -1,7 +1,7 @@
 // Package timing judges rules that are measured by the real clock, on a machine that may be busy with other things.
 //
 // Other work can only slow a page down, so a time within the limit always passes. A time over it fails on one of two
-// proofs: the page's own thread time is over the limit too, or the machine was quiet on two tries. Otherwise there is
+// grounds: the page's own thread time is over the limit too, or the machine was quiet on two tries. Otherwise there is
 // no verdict.
 package timing
 

@@ -100,9 +100,9 @@ function roomFor(element, part, style, place) {
   if (style.position !== 'absolute') return grownEdges(own, Math.max(Math.abs(left), Math.abs(top)) + (moved ? 2 * em : em / 4));
   const holds = getComputedStyle(element).position !== 'static' || getComputedStyle(element).transform !== 'none';
   const holder = holds || !(element instanceof HTMLElement) ? element : element.offsetParent ?? document.documentElement;
-  const frame = holder === document.body && getComputedStyle(holder).position === 'static' ? new DOMRect(-scrollX, -scrollY) : holder.getBoundingClientRect();
-  if (place.matrix && !(place.matrix.a === 1 && place.matrix.d === 1)) return grownEdges(edgesOf(frame), Math.max(width, height) + em);
-  const [x, y] = [frame.x + holder.clientLeft + left + parseFloat(style.marginLeft), frame.y + holder.clientTop + top + parseFloat(style.marginTop)];
+  const holderBox = holder === document.body && getComputedStyle(holder).position === 'static' ? new DOMRect(-scrollX, -scrollY) : holder.getBoundingClientRect();
+  if (place.matrix && !(place.matrix.a === 1 && place.matrix.d === 1)) return grownEdges(edgesOf(holderBox), Math.max(width, height) + em);
+  const [x, y] = [holderBox.x + holder.clientLeft + left + parseFloat(style.marginLeft), holderBox.y + holder.clientTop + top + parseFloat(style.marginTop)];
   const [right, bottom] = [x + width + 2 * parseFloat(style.paddingLeft), y + height + 2 * parseFloat(style.paddingTop)];
   return grownEdges([x, y, right, bottom], moved ? Math.max(right - x, bottom - y) + em : em / 2);
 }

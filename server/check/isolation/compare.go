@@ -22,13 +22,13 @@ const (
 	keptBytes = 256 << 20
 )
 
-// trial films each state with no host, and then takes the same way into it under each host, in a fresh load:
+// comparer films each state with no host, and then takes the same way into it under each host, in a fresh load:
 // a script that measures the page as it starts must meet the host's CSS too.
-type trial struct {
-	job     scene.Job
-	subject api.Scene
-	hosts   []api.Host
-	sheet   *check.Sheet
+type comparer struct {
+	job        scene.Job
+	subject    api.Scene
+	hostStyles []api.Host
+	sheet      *check.Sheet
 
 	state  string
 	frames int
@@ -44,47 +44,47 @@ type shot struct {
 }
 
 // under always has some CSS, since a page's content security policy is lifted only for a scene that has.
-func (t *trial) under(css string) api.Scene {
-	subject := t.subject
+func (c *comparer) under(css string) api.Scene {
+	subject := c.subject
 	subject.View.CSS = css + "\n" + subject.View.CSS
 	return subject
 }
 
-func (t *trial) keep(ctx context.Context, frame *states.Frame) (err error) {
+func (c *comparer) keep(ctx context.Context, frame *states.Frame) (err error) {
 	page, ok := frame.Scene.(scene.Page)
 	if !ok {
 		return api.Problemf(api.Unsupported, "the source is an image or a video, which no CSS can change; check the page that shows it")
 	}
-	if frame.Where.State != t.state {
-		t.state, t.frames, t.shots, t.bytes = frame.Where.State, 0, nil, 0
+	if frame.Where.State != c.state {
+		c.state, c.frames, c.shots, c.bytes = frame.Where.State, 0, nil, 0
 	}
-	if t.frames++; !frame.Settled && ((t.frames-1)%frameStride != 0 || t.bytes > keptBytes) {
+	if c.frames++; !frame.Settled && ((c.frames-1)%frameStride != 0 || c.bytes > keptBytes) {
 		return nil
 	}
 	s := shot{where: frame.Where}
 	if s.picture, err = page.Picture(ctx); err != nil {
 		return err
 	}
-	if last := len(t.shots) - 1; last >= 0 && t.shots[last].picture == s.picture {
-		s.boxes = t.shots[last].boxes
+	if last := len(c.shots) - 1; last >= 0 && c.shots[last].picture == s.picture {
+		s.boxes = c.shots[last].boxes
 	} else {
 		s.boxes, err = boxesOf(ctx, page)
-		t.bytes += len(s.picture.Pix)
+		c.bytes += len(s.picture.Pix)
 	}
-	t.shots = append(t.shots, s)
+	c.shots = append(c.shots, s)
 	return err
 }
 
-func (t *trial) compare(ctx context.Context, route states.Route) error {
-	for _, host := range t.hosts {
-		gauge := t.sheet.Rule(host.Name)
-		worst, err := t.worstUnder(ctx, route, host.CSS)
+func (c *comparer) compare(ctx context.Context, route states.Route) error {
+	for _, style := range c.hostStyles {
+		gauge := c.sheet.Rule(style.Name)
+		worst, err := c.worstUnder(ctx, route, style.CSS)
 		if err != nil {
 			return err
 		}
 		if !check.Holds(gauge.Limit(), worst.Value) {
 			// Only a page that repeats itself can be said to have changed because of the host.
-			control, err := t.worstUnder(ctx, route, "")
+			control, err := c.worstUnder(ctx, route, "")
 			if err != nil {
 				return err
 			}
@@ -100,33 +100,33 @@ func (t *trial) compare(ctx context.Context, route states.Route) error {
 }
 
 // worstUnder compares the kept frames with those of a load under some CSS.
-func (t *trial) worstUnder(ctx context.Context, route states.Route, css string) (worst check.Observation, err error) {
+func (c *comparer) worstUnder(ctx context.Context, route states.Route, css string) (worst check.Observation, err error) {
 	var timesMS []float64
-	for _, s := range t.shots {
+	for _, s := range c.shots {
 		timesMS = append(timesMS, *s.where.AtMS)
 	}
-	err = route.Follow(ctx, t.job, t.under(css), timesMS, func(i int, page scene.Page) error {
-		hosted, err := page.Picture(ctx)
+	err = route.Follow(ctx, c.job, c.under(css), timesMS, func(i int, page scene.Page) error {
+		styled, err := page.Picture(ctx)
 		if err != nil {
 			return err
 		}
-		plain, hosted := sameSize(t.shots[i].picture, hosted)
-		difference := measure.Differ(plain, hosted, thresholdLevels)
+		plain, styled := sameSize(c.shots[i].picture, styled)
+		difference := measure.Differ(plain, styled, thresholdLevels)
 		if i > 0 && difference.Percent <= worst.Value {
 			return nil
 		}
 		var most change
 		worst = check.Observation{
-			Value: difference.Percent, Where: t.shots[i].where, Examined: len(t.shots), Message: check.Amount + " of the pixels change under the host's CSS",
+			Value: difference.Percent, Where: c.shots[i].where, Examined: len(c.shots), Message: check.Amount + " of the pixels change under the host's CSS",
 		}
 		canvas := page.Canvas()
 		if changed := canvas.Box(difference.Box); changed != nil {
-			if most, err = mostChanged(ctx, page, t.shots[i].boxes, *changed); most.selector != "" {
+			if most, err = mostChanged(ctx, page, c.shots[i].boxes, *changed); most.selector != "" {
 				worst.Where.Selector, worst.Itemize, worst.Box = most.selector, true, &most.after
 				worst.Message = most.String() + " under the host's CSS, and " + check.Amount + " of the pixels change"
 			}
 		}
-		worst.Evidence = func() *image.NRGBA { return draw(plain, hosted, most, canvas.Scale) }
+		worst.Evidence = func() *image.NRGBA { return draw(plain, styled, most, canvas.Scale) }
 		return err
 	})
 	return worst, err
@@ -148,7 +148,7 @@ func sameSize(a, b *image.NRGBA) (_, _ *image.NRGBA) {
 	return pad(a), pad(b)
 }
 
-func draw(plain, hosted *image.NRGBA, most change, scale float64) *image.NRGBA {
+func draw(plain, styled *image.NRGBA, most change, scale float64) *image.NRGBA {
 	const side = 560 // px
 	panel := func(p *image.NRGBA, at api.Box, mark color.NRGBA, caption string) *image.NRGBA {
 		small, factor := picture.Fit(p, side, side)
@@ -161,7 +161,7 @@ func draw(plain, hosted *image.NRGBA, most change, scale float64) *image.NRGBA {
 	}
 	return picture.Row(
 		panel(plain, most.before, picture.Reference, "On its own"),
-		panel(hosted, most.after, picture.Fault, "Under the host's CSS"),
-		panel(picture.Highlight(plain, hosted, thresholdLevels), api.Box{}, picture.Fault, "What changed"),
+		panel(styled, most.after, picture.Fault, "Under the host's CSS"),
+		panel(picture.Highlight(plain, styled, thresholdLevels), api.Box{}, picture.Fault, "What changed"),
 	)
 }

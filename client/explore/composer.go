@@ -15,19 +15,19 @@ import (
 // gridFile is the upload that holds the grid.
 const gridFile = "vernier-grid.html"
 
-// host is the document that parts are put in: our grid, or the user's page.
-type host interface {
+// composer makes the document that parts are put in: our grid, or the user's page.
+type composer interface {
 	// scene shows an arrangement.
 	scene(a Arrangement) (scene, error)
 	// place finds each part on the picture of a scene.
 	place(ctx context.Context, a Arrangement) ([grid.Slots]place, error)
 	// alone shows one part of an arrangement by itself, in the same place.
 	alone(ctx context.Context, a Arrangement, slot int, at place) (scene, error)
-	// reaches says how the parts touch each other, where the host can tell.
+	// reaches says how the parts touch each other, where the composer can tell.
 	reaches(ctx context.Context, a Arrangement) ([]grid.Reach, error)
 	// tolerance is the most that a part of this size may differ from itself alone.
 	tolerance(size image.Point) (levels, pixels int)
-	// conceal takes secrets and the host's own marks out of a message.
+	// conceal takes secrets and the composer's own marks out of a message.
 	conceal(message string) string
 }
 
@@ -42,7 +42,7 @@ type place struct {
 	exact    api.Box
 }
 
-type gridHost struct{ *Explorer }
+type gridComposer struct{ *Explorer }
 
 func readPage(project *ledger.Project, subject *ledger.Subject, p *part) (*grid.Page, error) {
 	data, err := os.ReadFile(filepath.Join(project.Root, subject.Path()))
@@ -73,39 +73,39 @@ func gridScene(root string, g grid.Grid) scene {
 	return s
 }
 
-func (h gridHost) scene(a Arrangement) (scene, error) {
-	g := grid.Grid{Slot: image.Pt(a.Slot.Width, a.Slot.Height), Seed: a.Seed, PressAtMS: h.settings.pressAtMS()}
+func (c gridComposer) scene(a Arrangement) (scene, error) {
+	g := grid.Grid{Slot: image.Pt(a.Slot.Width, a.Slot.Height), Seed: a.Seed, PressAtMS: c.settings.pressAtMS()}
 	for _, slot := range a.filled() {
 		var err error
-		if g.Pages[slot], err = h.pages.get(a.Slots[slot], func() (*grid.Page, error) {
-			return readPage(h.status.Project, h.status.Project.Subject(a.Slots[slot]), h.parts[a.Slots[slot]])
+		if g.Pages[slot], err = c.pages.get(a.Slots[slot], func() (*grid.Page, error) {
+			return readPage(c.status.Project, c.status.Project.Subject(a.Slots[slot]), c.parts[a.Slots[slot]])
 		}); err != nil {
 			return scene{}, cannotJudgef("%v", err)
 		}
 	}
-	return gridScene(h.status.Project.Root, g), nil
+	return gridScene(c.status.Project.Root, g), nil
 }
 
-func (gridHost) place(_ context.Context, a Arrangement) (places [grid.Slots]place, _ error) {
+func (gridComposer) place(_ context.Context, a Arrangement) (places [grid.Slots]place, _ error) {
 	for _, slot := range a.filled() {
 		places[slot].box = grid.Box(slot, image.Pt(a.Slot.Width, a.Slot.Height))
 	}
 	return places, nil
 }
 
-func (h gridHost) alone(_ context.Context, a Arrangement, slot int, _ place) (scene, error) {
-	return h.scene(a.only(slot))
+func (c gridComposer) alone(_ context.Context, a Arrangement, slot int, _ place) (scene, error) {
+	return c.scene(a.only(slot))
 }
 
-func (h gridHost) reaches(ctx context.Context, a Arrangement) ([]grid.Reach, error) {
-	s, err := h.scene(a)
+func (c gridComposer) reaches(ctx context.Context, a Arrangement) ([]grid.Reach, error) {
+	s, err := c.scene(a)
 	if err != nil {
 		return nil, err
 	}
-	return evaluate[[]grid.Reach](ctx, h.Explorer, s, grid.Reaches)
+	return evaluate[[]grid.Reach](ctx, c.Explorer, s, grid.Reaches)
 }
 
 // A slot of the grid repeats to the byte, so this only spares what nobody could see.
-func (gridHost) tolerance(image.Point) (levels, pixels int) { return 3, 4 }
+func (gridComposer) tolerance(image.Point) (levels, pixels int) { return 3, 4 }
 
-func (gridHost) conceal(message string) string { return grid.Unmark(message) }
+func (gridComposer) conceal(message string) string { return grid.Unmark(message) }

@@ -35,8 +35,8 @@ func shotOf(atMS float64, p *image.NRGBA) shot {
 	return shot{atMS, measure.Shrink(p, (max(p.Rect.Dx(), p.Rect.Dy())+shotSide-1)/shotSide)}
 }
 
-// jolt is a sudden change, in the step from run[step] to the frame after it.
-type jolt struct {
+// glitch is a flicker, a pop or a seam: a sudden change from one frame to the next.
+type glitch struct {
 	rule string
 	// percent of the canvas changed, within box, which is in px of a shot.
 	percent float64
@@ -46,42 +46,42 @@ type jolt struct {
 	marked int
 }
 
-func (j jolt) atMS() float64 { return j.strip[j.marked].atMS }
+func (g glitch) atMS() float64 { return g.strip[g.marked].atMS }
 
-// run is frames in a row, none left out between them.
-type run []shot
+// sequence is frames in a row, none left out between them.
+type sequence []shot
 
-// jolts gives the largest flicker and the largest pop of each step that begins from fromMS to before untilMS.
-func (r run) jolts(fromMS, untilMS float64) (found []jolt) {
+// glitches gives the largest flicker and the largest pop of each step that begins from fromMS to before untilMS.
+func (r sequence) glitches(fromMS, untilMS float64) (found []glitch) {
 	for i := 1; i+2 < len(r); i++ {
 		if r[i].atMS < fromMS || r[i].atMS >= untilMS {
 			continue
 		}
 		blinked := false
 		for _, patch := range r.patches(i) {
-			j := jolt{percent: 100 * float64(patch.Pixels) / float64(r.area()), box: patch.Box}
+			g := glitch{percent: 100 * float64(patch.Pixels) / float64(r.area()), box: patch.Box}
 			back := r.blinkEnd(i, patch.Box)
 			switch {
 			case back > 0:
-				j.rule, blinked = flicker, true
+				g.rule, blinked = flicker, true
 			case !blinked && r.pops(i, patch.Box):
-				j.rule, back = pop, i+1
+				g.rule, back = pop, i+1
 			default:
 				continue
 			}
-			j.strip, j.marked = r.strip(i, back)
-			if !slices.ContainsFunc(found, func(other jolt) bool { return other.rule == j.rule && other.atMS() == j.atMS() }) {
-				found = append(found, j)
+			g.strip, g.marked = r.strip(i, back)
+			if !slices.ContainsFunc(found, func(other glitch) bool { return other.rule == g.rule && other.atMS() == g.atMS() }) {
+				found = append(found, g)
 			}
 		}
 	}
 	return found
 }
 
-func (r run) area() int { return r[0].picture.Rect.Dx() * r[0].picture.Rect.Dy() }
+func (r sequence) area() int { return r[0].picture.Rect.Dx() * r[0].picture.Rect.Dy() }
 
 // patches are those of a step that are worth a look, the largest first.
-func (r run) patches(i int) []measure.Patch {
+func (r sequence) patches(i int) []measure.Patch {
 	const most = 8
 	patches := measure.Patches(r[i].picture, r[i+1].picture, changeLevels, patchReach)
 	patches = slices.DeleteFunc(patches, func(p measure.Patch) bool { return 100*float64(p.Pixels) < fewestPercent*float64(r.area()) })
@@ -90,22 +90,22 @@ func (r run) patches(i int) []measure.Patch {
 }
 
 // around widens a patch by some share of the canvas, to hold where a moving thing was a step before and will be next.
-func (r run) around(box image.Rectangle, share float64) image.Rectangle {
+func (r sequence) around(box image.Rectangle, share float64) image.Rectangle {
 	canvas := r[0].picture.Rect
 	return box.Inset(-int(share * float64(max(canvas.Dx(), canvas.Dy())))).Intersect(canvas)
 }
 
 // near is around for a thing that moves by no more than twice its own size in a step.
-func (r run) near(box image.Rectangle) image.Rectangle {
+func (r sequence) near(box image.Rectangle) image.Rectangle {
 	return box.Inset(-2*min(box.Dx(), box.Dy()) - 2).Intersect(r.around(box, 0.15))
 }
 
-func (r run) change(i, j int, box image.Rectangle) float64 {
+func (r sequence) change(i, j int, box image.Rectangle) float64 {
 	return measure.Change(r[i].picture, r[j].picture, box)
 }
 
 // pops says that a step changes far more than every step around it, and not only because a small thing moves fast.
-func (r run) pops(i int, patch image.Rectangle) bool {
+func (r sequence) pops(i int, patch image.Rectangle) bool {
 	box := r.near(patch)
 	jump := r.change(i, i+1, box)
 	for _, way := range []int{1, -1} {
@@ -120,7 +120,7 @@ func (r run) pops(i int, patch image.Rectangle) bool {
 
 // passesThrough says that something of the patch's size changes close by in the step before or after: the patch is
 // then where a fast thing starts or stops.
-func (r run) passesThrough(i int, patch image.Rectangle) bool {
+func (r sequence) passesThrough(i int, patch image.Rectangle) bool {
 	wide := r.around(patch, 0.25)
 	for _, n := range []int{i - 1, i + 1} {
 		for _, other := range r.patches(n) {
@@ -133,7 +133,7 @@ func (r run) passesThrough(i int, patch image.Rectangle) bool {
 }
 
 // blinkEnd gives the frame at which a patch that went from A to B is back at A, or 0 if it is no flicker.
-func (r run) blinkEnd(i int, patch image.Rectangle) int {
+func (r sequence) blinkEnd(i int, patch image.Rectangle) int {
 	box := r.around(patch, 0.2)
 	little := r.change(i, i+1, box) / sameRatio
 	// What bounces also comes back, but it was on its way there. What flickers was at A, or at B a moment ago.
@@ -152,7 +152,7 @@ func (r run) blinkEnd(i int, patch image.Rectangle) int {
 }
 
 // strip gives the two frames before a step, the first after it, and those at and after back.
-func (r run) strip(i, back int) (strip []shot, marked int) {
+func (r sequence) strip(i, back int) (strip []shot, marked int) {
 	for _, n := range slices.Compact([]int{i - 1, i, i + 1, back, min(back+1, len(r)-1)}) {
 		strip = append(strip, r[n])
 	}
@@ -160,7 +160,7 @@ func (r run) strip(i, back int) (strip []shot, marked int) {
 }
 
 // suspicion is how far a step of a coarse film stands out from the calmer of its neighbours, or 0 if it does not.
-func (r run) suspicion(i int) (most float64) {
+func (r sequence) suspicion(i int) (most float64) {
 	// A pop of popRatio, and two steps of what goes on around it, make one coarse step twice as large as another.
 	const ratio = 1.6
 	rate := func(n int, box image.Rectangle) float64 { return r.change(n, n+1, box) / (r[n+1].atMS - r[n].atMS) }

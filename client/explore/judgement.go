@@ -13,8 +13,8 @@ import (
 	"github.com/vernier/vernier/measure"
 )
 
-// trial is the judging of one composition. It keeps its pictures, since narrowing asks for the same ones again.
-type trial struct {
+// judgement is the judging of one composition. It keeps its pictures, since narrowing asks for the same ones again.
+type judgement struct {
 	*Explorer
 	places   memo[Arrangement, [grid.Slots]place]
 	films    memo[filmKey, []*image.NRGBA]
@@ -33,24 +33,24 @@ type filmKey struct {
 	alone place
 }
 
-func (t *trial) placesOf(ctx context.Context, a Arrangement) ([grid.Slots]place, error) {
-	return t.places.get(a, func() ([grid.Slots]place, error) { return t.host.place(ctx, a) })
+func (j *judgement) placesOf(ctx context.Context, a Arrangement) ([grid.Slots]place, error) {
+	return j.places.get(a, func() ([grid.Slots]place, error) { return j.composer.place(ctx, a) })
 }
 
-func (t *trial) failuresIn(ctx context.Context, name string, a Arrangement) ([]failure, error) {
-	return t.failures.get(checkKey{name, a}, func() ([]failure, error) { return t.check(ctx, name, a) })
+func (j *judgement) failuresIn(ctx context.Context, name string, a Arrangement) ([]failure, error) {
+	return j.failures.get(checkKey{name, a}, func() ([]failure, error) { return j.check(ctx, name, a) })
 }
 
 // sceneOf is the scene of a film.
-func (t *trial) sceneOf(ctx context.Context, key filmKey) (scene, error) {
+func (j *judgement) sceneOf(ctx context.Context, key filmKey) (scene, error) {
 	if key.alone != (place{}) {
-		return t.host.alone(ctx, key.Arrangement, key.filled()[0], key.alone)
+		return j.composer.alone(ctx, key.Arrangement, key.filled()[0], key.alone)
 	}
-	places, err := t.placesOf(ctx, key.Arrangement)
+	places, err := j.placesOf(ctx, key.Arrangement)
 	if err != nil {
 		return scene{}, err
 	}
-	s, err := t.host.scene(key.Arrangement)
+	s, err := j.composer.scene(key.Arrangement)
 	var selectors []string
 	for _, at := range places {
 		if at.selector != "" {
@@ -63,13 +63,13 @@ func (t *trial) sceneOf(ctx context.Context, key filmKey) (scene, error) {
 	return s, err
 }
 
-func (t *trial) filmOf(ctx context.Context, key filmKey) ([]*image.NRGBA, error) {
-	return t.films.get(key, func() ([]*image.NRGBA, error) {
-		s, err := t.sceneOf(ctx, key)
+func (j *judgement) filmOf(ctx context.Context, key filmKey) ([]*image.NRGBA, error) {
+	return j.films.get(key, func() ([]*image.NRGBA, error) {
+		s, err := j.sceneOf(ctx, key)
 		if err != nil {
 			return nil, err
 		}
-		return t.film(ctx, s, t.settings.moments())
+		return j.film(ctx, s, j.settings.moments())
 	})
 }
 
@@ -83,14 +83,14 @@ type change struct {
 }
 
 // changeOf gives nil for a part that draws in an arrangement as it does alone.
-func (t *trial) changeOf(ctx context.Context, a Arrangement, slot int) (*change, error) {
-	places, err := t.placesOf(ctx, a)
+func (j *judgement) changeOf(ctx context.Context, a Arrangement, slot int) (*change, error) {
+	places, err := j.placesOf(ctx, a)
 	if err != nil {
 		return nil, err
 	}
 	box, keys := places[slot].box, [2]filmKey{{a.only(slot), places[slot]}, {Arrangement: a}}
 	cut := func(key filmKey) ([]*image.NRGBA, error) {
-		frames, err := t.filmOf(ctx, key)
+		frames, err := j.filmOf(ctx, key)
 		if err == nil && slices.ContainsFunc(frames, func(frame *image.NRGBA) bool { return !box.In(frame.Rect) }) {
 			err = cannotJudgef("%s does not lie within the page's picture", a.Slots[slot])
 		}
@@ -98,7 +98,7 @@ func (t *trial) changeOf(ctx context.Context, a Arrangement, slot int) (*change,
 	}
 	// Across compositions only a hash is kept, and one serves every seed of a part that uses none.
 	remembered := keys[0]
-	if !t.parts[a.Slots[slot]].Random {
+	if !j.parts[a.Slots[slot]].Random {
 		remembered.Seed = 0
 	}
 	var together []*image.NRGBA
@@ -109,7 +109,7 @@ func (t *trial) changeOf(ctx context.Context, a Arrangement, slot int) (*change,
 		return err
 	})
 	both.Go(func() (err error) {
-		aloneHash, err = t.aloneHashes.get(remembered, func() (string, error) {
+		aloneHash, err = j.aloneHashes.get(remembered, func() (string, error) {
 			frames, err := cut(keys[0])
 			return hashOf(frames), err
 		})
@@ -118,14 +118,14 @@ func (t *trial) changeOf(ctx context.Context, a Arrangement, slot int) (*change,
 	if err := both.Wait(); err != nil || aloneHash == hashOf(together) {
 		return nil, err
 	}
-	t.touched.Store(true)
+	j.touched.Store(true)
 	alone, err := cut(keys[0])
 	if err != nil {
 		return nil, err
 	}
-	levels, pixels := t.host.tolerance(box.Size())
+	levels, pixels := j.composer.tolerance(box.Size())
 	var worst *change
-	for i, atMS := range t.settings.moments() {
+	for i, atMS := range j.settings.moments() {
 		if d := measure.Differ(alone[i], together[i], levels); d.Pixels > pixels {
 			worst, pixels = &change{d, atMS, box, alone[i], together[i], keys}, d.Pixels
 		}
@@ -134,21 +134,21 @@ func (t *trial) changeOf(ctx context.Context, a Arrangement, slot int) (*change,
 }
 
 // confirm takes both pictures of a change again: what does not repeat is no finding.
-func (t *trial) confirm(ctx context.Context, id string, c *change) error {
+func (j *judgement) confirm(ctx context.Context, id string, c *change) error {
 	var both errgroup.Group
 	for i, want := range []*image.NRGBA{c.alone, c.together} {
 		both.Go(func() error {
-			s, err := t.sceneOf(ctx, c.films[i])
+			s, err := j.sceneOf(ctx, c.films[i])
 			if err != nil {
 				return err
 			}
 			cause := "it draws differently each time"
-			if _, shared := t.host.(composeHost); shared && i == 0 {
+			if _, shared := j.composer.(pageComposer); shared && i == 0 {
 				// There the parts draw from one series of random numbers, so each moves the others' along.
 				s.View.Seed, cause = new(int64(2)), cause+", or uses Math.random where the compose page's seed should decide"
 			}
-			times := t.settings.moments()
-			again, err := t.film(ctx, s, times)
+			times := j.settings.moments()
+			again, err := j.film(ctx, s, times)
 			if err == nil && measure.Hash(measure.Crop(again[slices.Index(times, c.atMS)], c.box)) != measure.Hash(want) {
 				err = cannotJudge(fmt.Sprintf("unsteady: %s differs from how it draws alone, but %s", id, cause))
 			}
@@ -164,15 +164,15 @@ func (f failure) same(other failure) bool {
 }
 
 // newFailures lists what a check objects to in an arrangement and in none of its parts alone.
-func (t *trial) newFailures(ctx context.Context, name string, a Arrangement) ([]failure, error) {
-	failures, err := t.failuresIn(ctx, name, a)
+func (j *judgement) newFailures(ctx context.Context, name string, a Arrangement) ([]failure, error) {
+	failures, err := j.failuresIn(ctx, name, a)
 	failures = slices.Clone(failures)
 	for _, slot := range a.filled() {
 		if err != nil || len(failures) == 0 {
 			break
 		}
 		var own []failure
-		own, err = t.failuresIn(ctx, name, a.only(slot))
+		own, err = j.failuresIn(ctx, name, a.only(slot))
 		failures = slices.DeleteFunc(failures, func(f failure) bool { return slices.ContainsFunc(own, f.same) })
 	}
 	return failures, err
