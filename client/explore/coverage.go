@@ -104,7 +104,8 @@ func (t *tally) count(c Composition) {
 			continue
 		}
 		t.countPart(placed, c.Seed)
-		if current = append(current, placed.ID); placed.Intact {
+		current = append(current, placed.ID)
+		if placed.Intact {
 			intact = append(intact, placed.ID)
 		}
 	}
@@ -116,7 +117,8 @@ func (t *tally) count(c Composition) {
 			t.Findings = append(slices.DeleteFunc(t.Findings, func(old Finding) bool { return old.Key() == f.Key() }), f)
 		}
 	}
-	if t.SinceGrowth++; t.ItemsReached+t.PairsReached > before || len(current) < len(c.Parts) {
+	t.SinceGrowth++
+	if t.ItemsReached+t.PairsReached > before || len(current) < len(c.Parts) {
 		t.SinceGrowth = 0
 	}
 	point := Point{c.Run, t.Compositions, t.ItemsReached, t.PairsReached}
@@ -164,7 +166,8 @@ func Suspects(findings []Finding) (suspects []Suspect) {
 		counts, worst := map[string]int{}, Suspect{}
 		for _, f := range left {
 			for _, id := range f.Leaks {
-				if counts[id]++; counts[id] > worst.Findings {
+				counts[id]++
+				if counts[id] > worst.Findings {
 					worst = Suspect{id, counts[id]}
 				}
 			}

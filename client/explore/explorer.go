@@ -35,7 +35,8 @@ func Open(l *ledger.Ledger) (*Explorer, error) {
 	if e.records, err = readRecords(l, status); err != nil {
 		return nil, err
 	}
-	if e.composer = (gridComposer{e}); e.settings.Compose != "" {
+	e.composer = gridComposer{e}
+	if e.settings.Compose != "" {
 		e.composer = pageComposer{e}
 	}
 	return e, nil
@@ -142,7 +143,8 @@ func (e *Explorer) Replay(ctx context.Context, connect Connect, a Arrangement) (
 		if err != nil {
 			return Composition{}, err
 		}
-		if a.Slots[slot] = row.ID; slices.Index(a.Slots[:], row.ID) != slot {
+		a.Slots[slot] = row.ID
+		if slices.Index(a.Slots[:], row.ID) != slot {
 			return Composition{}, mistakef("%s is given twice; a composition has each part once", row.ID)
 		}
 	}

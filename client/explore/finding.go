@@ -91,7 +91,8 @@ func (j *judgement) findInPixels(ctx context.Context, a Arrangement, slot int) (
 
 func (j *judgement) explain(ctx context.Context, f *Finding, a Arrangement, victim int) error {
 	reaches, err := j.composer.reaches(ctx, a)
-	if f.Leaks, f.Causes = blame(a, victim, reaches); err != nil {
+	f.Leaks, f.Causes = blame(a, victim, reaches)
+	if err != nil {
 		return err
 	}
 	if filled := a.filled(); len(filled) == 2 {

@@ -31,7 +31,8 @@ func TestNothingIsCleanUnlessAllWasJudged(t *testing.T) {
 		var each []Outcome
 		intact := ""
 		for _, placed := range judged.Parts {
-			if each = append(each, placed.Outcome); placed.Intact {
+			each = append(each, placed.Outcome)
+			if placed.Intact {
 				intact += placed.ID
 			}
 		}

@@ -39,7 +39,8 @@ func (e *Explorer) survey(ctx context.Context, ids []string, progress func(done,
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if p.Digest = e.digestOf(e.status.Project.Subject(id), p.Files); unjudged {
+			p.Digest = e.digestOf(e.status.Project.Subject(id), p.Files)
+			if unjudged {
 				p.Why, p.Renderer = "it cannot be drawn: "+why, "" // the next run tries again
 			}
 			e.parts[id], done = p, done+1
@@ -65,7 +66,8 @@ func (e *Explorer) surveyOne(ctx context.Context, subject *ledger.Subject) (*par
 	if e.settings.Compose != "" {
 		return p, nil
 	}
-	if p.Why = notForGrid(subject); p.Why != "" {
+	p.Why = notForGrid(subject)
+	if p.Why != "" {
 		return p, nil
 	}
 	own, size, err := e.findFit(ctx, subject, p)

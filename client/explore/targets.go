@@ -162,7 +162,8 @@ func (e *Explorer) criticise(ctx context.Context, t *Target) {
 		review.At = e.ledger.Now().UTC()
 		err = e.ledger.ReviewAsOf(e.status, t.ID, review)
 	}
-	if t.Review = &review; err != nil {
+	t.Review = &review
+	if err != nil {
 		t.Review, t.Error = nil, "nothing was recorded from the critic: "+err.Error()
 	}
 }

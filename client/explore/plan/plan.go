@@ -137,7 +137,8 @@ func (h *History) newDeck() *deck {
 		weight := h.room[part] * h.neglect(part)
 		sum += weight
 		d.running = append(d.running, sum)
-		if weight *= freshness(max(0, others-h.partners[part]), others); weight > heaviest {
+		weight *= freshness(max(0, others-h.partners[part]), others)
+		if weight > heaviest {
 			heaviest, d.due = weight, d.due[:0]
 		}
 		if weight == heaviest {

@@ -70,7 +70,8 @@ func (a *audit) compareFocus(ctx context.Context, c *candidate) error {
 			return err
 		}
 	}
-	if c.ring = ringLate; differs(focused, plain, area) {
+	c.ring = ringLate
+	if differs(focused, plain, area) {
 		c.ring = ringShows
 	}
 	if c.ring == ringShows || !c.tabbed {

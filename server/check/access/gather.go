@@ -197,7 +197,8 @@ func (a *audit) record(ctx context.Context, c *candidate, rule, fault string, ma
 		if found.box, err = reveal(ctx, a.page, c.element); err != nil {
 			return err
 		}
-		if a.pictured[rule]++; a.pictured[rule] <= mostPanels {
+		a.pictured[rule]++
+		if a.pictured[rule] <= mostPanels {
 			found.shown, err = mark(ctx, a.page, found.box, marks...)
 		}
 	}

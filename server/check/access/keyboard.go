@@ -130,7 +130,8 @@ func (a *audit) judgeArrows(ctx context.Context, c *candidate, entries int) erro
 			if did.Shows {
 				c.ring = ringShows
 			}
-			if c.reached = did.Works; err != nil || c.reached {
+			c.reached = did.Works
+			if err != nil || c.reached {
 				c.findings[keyboard] = finding{}
 				return err
 			}

@@ -59,7 +59,8 @@ func (a *audit) aim(ctx context.Context, c *candidate) error {
 	inCSS := func(p image.Point) api.Offset {
 		return api.Offset{X: (float64(p.X) + 0.5) / scale, Y: (float64(p.Y) + 0.5) / scale}
 	}
-	if met, err = a.hitAt(ctx, c, inCSS(middle)); err == nil && met.Beside {
+	met, err = a.hitAt(ctx, c, inCSS(middle))
+	if err == nil && met.Beside {
 		middle = nearest
 		met, err = a.hitAt(ctx, c, inCSS(middle))
 	}
@@ -93,7 +94,8 @@ func (a *audit) hitAt(ctx context.Context, c *candidate, at api.Offset) (hit, er
 		return hit{On: "nothing"}, err
 	}
 	name, err := scene.Call[string](ctx, top, script, "name")
-	if met.Value.On = name.Frame.Prefix + name.Value; name.Frame.Prefix != frame.Prefix {
+	met.Value.On = name.Frame.Prefix + name.Value
+	if name.Frame.Prefix != frame.Prefix {
 		met.Value.Lands = false
 	}
 	return met.Value, err

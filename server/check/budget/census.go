@@ -64,7 +64,8 @@ func (c census) total() (total int) {
 func (c census) largestOver(earlier census) (largest kind) {
 	for _, selector := range slices.Sorted(maps.Keys(c)) {
 		k := c[selector]
-		if k.Count -= earlier[selector].Count; k.Count > largest.Count {
+		k.Count -= earlier[selector].Count
+		if k.Count > largest.Count {
 			largest = k
 		}
 	}

@@ -68,7 +68,8 @@ func (r *repetition) run(ctx context.Context, job scene.Job, subject api.Scene) 
 		return err
 	}
 	defer page.Close()
-	if r.page = page.(scene.Timer); r.paused {
+	r.page = page.(scene.Timer)
+	if r.paused {
 		if err := r.page.PauseAnimations(ctx); err != nil {
 			return err
 		}

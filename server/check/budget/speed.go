@@ -43,7 +43,8 @@ func (w *stopwatch) bearable() api.Scene {
 
 func (w *stopwatch) timeRest(ctx context.Context, restMS float64) (err error) {
 	click := states.State{Steps: []api.Step{{Click: api.Point(0, 0)}}}
-	if w.floor, err = w.try(ctx, timing.Empty(w.subject, ""), click, stateWatchMS/2, false); err != nil || !w.sheet.Rule(frameP95).Wanted() {
+	w.floor, err = w.try(ctx, timing.Empty(w.subject, ""), click, stateWatchMS/2, false)
+	if err != nil || !w.sheet.Rule(frameP95).Wanted() {
 		return err
 	}
 	return w.measure(ctx, states.State{Name: states.Rest, ReadyMS: restMS}, restWatchMS)

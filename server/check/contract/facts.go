@@ -15,7 +15,8 @@ type facts struct {
 
 // add takes in a frame. The first is the one at rest.
 func (f *facts) add(frame figure.Figure) {
-	if f.frames++; f.frames == 1 {
+	f.frames++
+	if f.frames == 1 {
 		f.rest, f.left, f.top, f.right, f.bottom, f.nearest, f.barest = frame, frame, frame, frame, frame, frame, frame
 		return
 	}

@@ -66,7 +66,8 @@ func run(ctx context.Context, job scene.Job, request *api.ContrastRequest, sheet
 			frame.Where.Stage = theme.Name
 			return watch.Frame(ctx, page, frame, nil)
 		})
-		if unexamined = max(unexamined, missed); err != nil {
+		unexamined = max(unexamined, missed)
+		if err != nil {
 			break
 		}
 	}

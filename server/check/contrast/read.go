@@ -74,7 +74,8 @@ func worstCharacter(survey *texts.Survey, probe measure.Probe, t *texts.Text, bo
 			continue
 		}
 		contrast := probe.CharacterContrast(survey.Picture, box, strength, filledOut(paint, box, strength, fullest))
-		if all = all.Union(box); !drawn || contrast.Ratio < worst.Ratio {
+		all = all.Union(box)
+		if !drawn || contrast.Ratio < worst.Ratio {
 			worst, drawn = character{Contrast: contrast, box: box}, true
 		}
 	}

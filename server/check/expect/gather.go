@@ -90,7 +90,8 @@ func (g *gatherer) visit(ctx context.Context, wanted []api.Expectation) error {
 		return err
 	}
 	facts, err := page.Facts(ctx)
-	if g.realTime = facts.Uncontrolled; len(g.realTime) > 0 {
+	g.realTime = facts.Uncontrolled
+	if len(g.realTime) > 0 {
 		g.job.Note("another run may measure otherwise, because these keep real time: " + strings.Join(g.realTime, ", "))
 	}
 	if g.subject.View.Clock == api.ClockReal {

@@ -53,7 +53,8 @@ func (l *loop) add(frame *image.NRGBA) {
 	if l == nil {
 		return
 	}
-	if l.frames++; l.frames == 1 {
+	l.frames++
+	if l.frames == 1 {
 		l.first, l.last = frame, frame
 		return
 	}

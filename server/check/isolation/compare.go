@@ -58,7 +58,8 @@ func (c *comparer) keep(ctx context.Context, frame *states.Frame) (err error) {
 	if frame.Where.State != c.state {
 		c.state, c.frames, c.shots, c.bytes = frame.Where.State, 0, nil, 0
 	}
-	if c.frames++; !frame.Settled && ((c.frames-1)%frameStride != 0 || c.bytes > keptBytes) {
+	c.frames++
+	if !frame.Settled && ((c.frames-1)%frameStride != 0 || c.bytes > keptBytes) {
 		return nil
 	}
 	s := shot{where: frame.Where}
@@ -121,7 +122,8 @@ func (c *comparer) worstUnder(ctx context.Context, route states.Route, css strin
 		}
 		canvas := page.Canvas()
 		if changed := canvas.Box(difference.Box); changed != nil {
-			if most, err = mostChanged(ctx, page, c.shots[i].boxes, *changed); most.selector != "" {
+			most, err = mostChanged(ctx, page, c.shots[i].boxes, *changed)
+			if most.selector != "" {
 				worst.Where.Selector, worst.Itemize, worst.Box = most.selector, true, &most.after
 				worst.Message = most.String() + " under the host's CSS, and " + check.Amount + " of the pixels change"
 			}

@@ -31,7 +31,8 @@ func cutOf(t *texts.Text, boxes []texts.Edges) (c cut) {
 	for _, box := range boxes {
 		past := []float64{t.Bounds[0] - box[0], t.Bounds[1] - box[1], box[2] - t.Bounds[2], box[3] - t.Bounds[3]}
 		if most := slices.Max(past); most > forgiven {
-			if lost = append(lost, box); most > c.px {
+			lost = append(lost, box)
+			if most > c.px {
 				c.px, c.side = most, slices.Index(past, most)
 			}
 		}

@@ -28,7 +28,8 @@ func gather(ctx context.Context, job scene.Job, want wanted) (found facts, err e
 		found.probe, err = job.Probe(ctx, want.path)
 		return found, err
 	}
-	if found, err = watch(ctx, job, want); err != nil || found.probe.Video == nil {
+	found, err = watch(ctx, job, want)
+	if err != nil || found.probe.Video == nil {
 		return facts{probe: found.probe}, err
 	}
 	problem, _ := errors.AsType[*api.Problem](found.stopped)
@@ -54,7 +55,8 @@ func watch(ctx context.Context, job scene.Job, want wanted) (found facts, err er
 			return true
 		})
 	}
-	if found.stopped = stopped; stopped == nil {
+	found.stopped = stopped
+	if stopped == nil {
 		found.probe, err = clip.Probe(ctx)
 	} else {
 		found.probe, err = job.Probe(ctx, want.path)

@@ -71,12 +71,14 @@ func judgeSpec(gauge *check.Gauge, probe api.Probe, spec api.MediaSpec) {
 		if field.want == 0 {
 			continue
 		}
-		if tally.Examined++; math.Abs(field.got-field.want) > field.slack {
+		tally.Examined++
+		if math.Abs(field.got-field.want) > field.slack {
 			differs(api.Item{Message: fmt.Sprintf("%s is %.10g, not %.10g", field.name, field.got, field.want), Measured: &field.got})
 		}
 	}
 	if spec.Audio != nil {
-		if tally.Examined++; *spec.Audio != (probe.Audio != nil) {
+		tally.Examined++
+		if *spec.Audio != (probe.Audio != nil) {
 			differs(api.Item{Message: fmt.Sprintf("audio is %t, not %t", !*spec.Audio, *spec.Audio)})
 		}
 	}

@@ -114,7 +114,8 @@ func (v *viewing) isBlank(ctx context.Context, clip scene.Clip, shown *image.NRG
 
 func (v *viewing) see(shown *image.NRGBA, now thumbnail) {
 	if now.blank {
-		if v.blanks++; v.firstBlank == nil {
+		v.blanks++
+		if v.firstBlank == nil {
 			v.firstBlank = &now
 		}
 	}

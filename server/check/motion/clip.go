@@ -33,7 +33,8 @@ func watchClip(ctx context.Context, clip scene.Clip, fromMS float64, sheet *chec
 		if err != nil {
 			return err
 		}
-		if reel = append(reel, shotOf(atMS, frame)); atMS >= fromMS {
+		reel = append(reel, shotOf(atMS, frame))
+		if atMS >= fromMS {
 			found.steps++
 		}
 		if len(reel) == reelFrames {

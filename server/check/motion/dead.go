@@ -44,7 +44,8 @@ func (e *examiner) tryControls(ctx context.Context, gauge *check.Gauge) error {
 			return nil
 		}
 		used, works, err := e.hasEffect(ctx, s, nil)
-		if alive[s.Selector] = works; works && !used.hasUnseenEffect {
+		alive[s.Selector] = works
+		if works && !used.hasUnseenEffect {
 			working = append(working, s)
 		} else if !works && err == nil {
 			suspects, idle[s.Selector] = append(suspects, s), used
@@ -56,7 +57,8 @@ func (e *examiner) tryControls(ctx context.Context, gauge *check.Gauge) error {
 			if err != nil || alive[s.Selector] {
 				break
 			}
-			if _, alive[s.Selector], err = e.hasEffect(ctx, s, &prior); states.IsMissed(err) {
+			_, alive[s.Selector], err = e.hasEffect(ctx, s, &prior)
+			if states.IsMissed(err) {
 				err = nil
 			}
 		}
@@ -95,7 +97,8 @@ func nearest(some []states.State, to states.State, all []states.State) []states.
 // hasEffect compares a load in which the control is used with one in which it is only touched, so that neither a hover
 // style, a focus ring nor whatever moves anyway passes for an effect.
 func (e *examiner) hasEffect(ctx context.Context, s states.State, prior *states.State) (used controlResponse, works bool, err error) {
-	if used, err = e.try(ctx, s, prior, false, func(int, shot) bool { return true }); err != nil || used.hasUnseenEffect {
+	used, err = e.try(ctx, s, prior, false, func(int, shot) bool { return true })
+	if err != nil || used.hasUnseenEffect {
 		return used, used.hasUnseenEffect, err
 	}
 	_, err = e.try(ctx, s, prior, true, func(i int, touched shot) bool {

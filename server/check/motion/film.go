@@ -119,7 +119,8 @@ func (e *examiner) schedule(ctx context.Context, page scene.Page, s states.State
 	found.canvas = page.Canvas()
 	atRest, endMS := s.Name == states.Rest && !s.Own, max(nowMS, motion.SettleMS)
 	if loops := motion.LoopMS != motion.SettleMS || motion.Endless; loops && (atRest || motion.LoopMS != e.restLoopMS) {
-		if endMS += motion.LoopMS; atRest {
+		endMS += motion.LoopMS
+		if atRest {
 			e.restLoopMS = motion.LoopMS
 		}
 		if found.wrapsMS, err = wrapsOf(ctx, page, nowMS, endMS); err != nil {
@@ -167,7 +168,8 @@ func (e *examiner) shoot(ctx context.Context, page scene.Page, all []int) (film 
 		if err != nil {
 			return nil, err
 		}
-		if film = append(film, shotOf(e.ticks.ms(tick), frame)); film[len(film)-1].picture.Rect != film[0].picture.Rect {
+		film = append(film, shotOf(e.ticks.ms(tick), frame))
+		if film[len(film)-1].picture.Rect != film[0].picture.Rect {
 			return nil, api.Problemf(api.Unsteady, "the canvas changed its size while it was filmed")
 		}
 	}

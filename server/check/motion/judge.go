@@ -74,7 +74,8 @@ func (f *footage) judge(sheet *check.Sheet) {
 	}
 	for i, g := range f.glitches {
 		where := f.where
-		if where.AtMS = new(g.atMS()); f.culprits[i] != "" {
+		where.AtMS = new(g.atMS())
+		if f.culprits[i] != "" {
 			where.Selector = f.culprits[i]
 		}
 		sheet.Rule(g.rule).Observe(check.Observation{

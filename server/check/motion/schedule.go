@@ -63,7 +63,8 @@ func (t ticks) closer(film sequence, wrapsMS []float64) (spans []span, leftOut i
 	var suspects []int
 	suspicion := make([]float64, len(film)-1)
 	for i := range suspicion {
-		if suspicion[i] = film.suspicion(i); suspicion[i] > 0 {
+		suspicion[i] = film.suspicion(i)
+		if suspicion[i] > 0 {
 			suspects = append(suspects, i)
 		}
 	}

@@ -109,7 +109,8 @@ func (t *trip) leg(ctx context.Context, way float64) error {
 		if err != nil {
 			return false, err
 		}
-		if stuck++; now.Top*way > furthest {
+		stuck++
+		if now.Top*way > furthest {
 			stuck, furthest = 0, now.Top*way
 		}
 		there := now.Left < 1 || (now.Snaps && stuck > 2*stuckFrames && now.Left < t.start.Height)

@@ -42,7 +42,8 @@ func sitemapFaults(s *site.Site, indexable []*site.Page) (items []api.Item) {
 	for _, written := range s.Sitemap.Listed {
 		path, inside := s.Within(s.Resolve(s.Pages[0], written))
 		target, known := s.Follow(path)
-		if listed[target.Page] = true; inside && (!known || target.Doubt != nil) {
+		listed[target.Page] = true
+		if inside && (!known || target.Doubt != nil) {
 			continue
 		}
 		if fault := entryFault(s, written, inside, target); fault != "" {

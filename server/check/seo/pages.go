@@ -96,7 +96,8 @@ func headingFaults(page *site.Page) (items []api.Item) {
 	mains, previous := 0, 1
 	for _, heading := range page.Headings {
 		if heading.Level == 1 {
-			if mains++; mains == 2 {
+			mains++
+			if mains == 2 {
 				items = append(items, site.Finding(page, heading.Selector, "“%.80s” is a second h1.", heading.Value))
 			}
 		}

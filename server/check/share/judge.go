@@ -76,7 +76,8 @@ func judgeImage(gauge *check.Gauge, page *site.Page, tag string, found *preview)
 	for _, fault := range imageFaults(page, tag, found) {
 		tally.Items = append(tally.Items, site.Finding(page, selectorOf(tag), "The image %.200s %s.", content(page, tag), fault))
 	}
-	if tally.Evidence = site.Card(tally.Items); found.thumbnail != nil {
+	tally.Evidence = site.Card(tally.Items)
+	if found.thumbnail != nil {
 		tally.Evidence = func() *image.NRGBA {
 			if card := site.Card(tally.Items)(); card != nil {
 				return picture.Grid(1, picture.OnChecker(found.thumbnail), card)

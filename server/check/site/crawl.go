@@ -64,7 +64,8 @@ func (c *Crawler) Crawl(ctx context.Context) (err error) {
 				c.unfinished(api.Unsupported, "The site is larger than max_pages, which is %d, and at least %d addresses were not read; raise it.", c.maxPages, c.LeftOut)
 				return nil
 			}
-			if todo.paths = todo.paths[1:]; answer.Page != nil {
+			todo.paths = todo.paths[1:]
+			if answer.Page != nil {
 				if err := c.keep(ctx, path, answer.Page); err != nil {
 					return err
 				}
@@ -79,7 +80,8 @@ func (c *Crawler) Crawl(ctx context.Context) (err error) {
 }
 
 func (c *Crawler) keep(ctx context.Context, path string, page *Page) error {
-	if page.Path = path; c.runScripts {
+	page.Path = path
+	if c.runScripts {
 		if err := c.render(ctx, page); err != nil {
 			return err
 		}
@@ -127,7 +129,8 @@ func (c *Crawler) ask(ctx context.Context, path string) (Answer, error) {
 	if response == nil {
 		return answer, err
 	}
-	if answer = c.read(response); forbidden {
+	answer = c.read(response)
+	if forbidden {
 		answer.Page, answer.Forbidden = nil, true
 	}
 	// Hosts of plain files serve about.html as /about.

@@ -47,13 +47,15 @@ func Open(ctx context.Context, job scene.Job, subject api.Scene, options api.Cra
 		return nil, err
 	}
 	c.Pages, c.placed = []*Page{first}, !isLocal(start)
-	if first.Path, _ = c.Within(start); runScripts {
+	first.Path, _ = c.Within(start)
+	if runScripts {
 		if err := c.render(ctx, first); err != nil {
 			return nil, err
 		}
 	}
 	if public := Parse(options.SiteURL); IsWeb(public) {
-		if c.Public, c.placed = rootAt(public, public.Path), true; strings.HasPrefix(start.Path+"/", c.Public.Path) {
+		c.Public, c.placed = rootAt(public, public.Path), true
+		if strings.HasPrefix(start.Path+"/", c.Public.Path) {
 			c.Served = rootAt(start, public.Path)
 		}
 	}
@@ -98,7 +100,8 @@ func (c *Crawler) adopt(ctx context.Context, servedAt string, claim *url.URL) er
 	if c.placed || !IsWeb(claim) {
 		return nil
 	}
-	if c.placed = true; origin(claim) == origin(c.Served) {
+	c.placed = true
+	if origin(claim) == origin(c.Served) {
 		return nil
 	}
 	served, public := align(servedAt, claim.Path)

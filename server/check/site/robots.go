@@ -25,7 +25,8 @@ func parseRobots(text string) (parsed robots) {
 	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\uFEFF"), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		key, value, _ := strings.Cut(line, ":")
-		switch key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value); key {
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		switch key {
 		case "sitemap":
 			parsed.sitemaps = append(parsed.sitemaps, value)
 		case "user-agent":
@@ -40,7 +41,8 @@ func parseRobots(text string) (parsed robots) {
 			}
 		}
 	}
-	if parsed.rules = byAgent["googlebot"]; parsed.rules == nil {
+	parsed.rules = byAgent["googlebot"]
+	if parsed.rules == nil {
 		parsed.rules = byAgent["*"]
 	}
 	return parsed

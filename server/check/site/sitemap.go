@@ -87,7 +87,8 @@ func parseSitemap(content []byte) (pages, sitemaps []string, err error) {
 			return nil, nil, err
 		}
 	}
-	if content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF"))); bytes.HasPrefix(content, []byte("http")) {
+	content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\uFEFF")))
+	if bytes.HasPrefix(content, []byte("http")) {
 		return strings.Fields(string(content)), nil, nil
 	}
 	type entry struct {

@@ -99,7 +99,8 @@ func slabsIn(documents []scene.Answer[document], canvas scene.Canvas, picture *i
 	for _, in := range documents {
 		for _, found := range in.Value.Canvases {
 			s := slab{element: element{in.Frame.Prefix + found.Selector, in.Frame.Box(found.Box)}, own: found.Selector}
-			if s.pixels = canvas.Snap(s.Box).Intersect(whole); 2*area(s.pixels) > area(whole) {
+			s.pixels = canvas.Snap(s.Box).Intersect(whole)
+			if 2*area(s.pixels) > area(whole) {
 				s.color, s.percent = flatness(measure.Crop(picture, s.pixels))
 				slabs = append(slabs, s)
 			}

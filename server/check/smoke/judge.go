@@ -89,7 +89,8 @@ func judgeJournal(seen facts, ignored patterns, sheet *check.Sheet) {
 func distinct(entries []string, isIgnored func(string) bool) (items []api.Item) {
 	times := map[string]int{}
 	for _, entry := range entries {
-		if times[entry]++; times[entry] == 1 {
+		times[entry]++
+		if times[entry] == 1 {
 			items = append(items, api.Item{Message: entry, Ignored: isIgnored(entry)})
 		}
 	}

@@ -134,7 +134,8 @@ func (m measurement) worst(pairs []pair, anyPhase bool) (worst pair, examined in
 		if p.wantBox.Empty() && p.gotBox.Empty() || m.isPlace && (p.wantBox.Empty() || p.gotBox.Empty()) {
 			continue
 		}
-		if examined++; examined == 1 || math.Abs(m.gap(p)) > math.Abs(m.gap(worst)) {
+		examined++
+		if examined == 1 || math.Abs(m.gap(p)) > math.Abs(m.gap(worst)) {
 			worst = p
 		}
 	}

@@ -126,7 +126,8 @@ func (g *gatherer) load(ctx context.Context, shown *stageLoad, subject api.Scene
 			return err
 		}
 	}
-	if shown.shots, err = c.shoot(ctx, times); err != nil || !isPage {
+	shown.shots, err = c.shoot(ctx, times)
+	if err != nil || !isPage {
 		return err
 	}
 	shown.outOfStep = c.outOfStep || subject.View.Clock == api.ClockReal

@@ -35,7 +35,8 @@ type track struct {
 }
 
 func (t *track) add(s *sighting) {
-	if t.frames++; t.frames == 1 {
+	t.frames++
+	if t.frames == 1 {
 		t.opacity, t.size = [2]float64{s.opacity, s.opacity}, [2]float64{s.size, s.size}
 	} else if x, y := s.box[0]-t.last.box[0], s.box[1]-t.last.box[1]; max(math.Abs(x), math.Abs(y)) > 0.25 {
 		steps := []float64{-x, -y, x, y}
@@ -43,7 +44,8 @@ func (t *track) add(s *sighting) {
 	}
 	t.opacity = [2]float64{min(t.opacity[0], s.opacity), max(t.opacity[1], s.opacity)}
 	t.size = [2]float64{min(t.size[0], s.size), max(t.size[1], s.size)}
-	if t.last = s; s.worseThan(t.worst) {
+	t.last = s
+	if s.worseThan(t.worst) {
 		t.worst = s
 	}
 	if s.held && s.worseThan(t.held) {

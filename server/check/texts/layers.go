@@ -142,7 +142,8 @@ func (s *Survey) Layers(ctx context.Context, wanted []*Text, widen float64, bare
 		if len(layer.Texts) == 0 {
 			continue
 		}
-		if layer.Probe = (measure.Probe{Bare: without, Black: paint(i, "black"), White: paint(i, "white")}); err != nil {
+		layer.Probe = measure.Probe{Bare: without, Black: paint(i, "black"), White: paint(i, "white")}
+		if err != nil {
 			return nil, err
 		}
 		look(layer)

@@ -154,7 +154,8 @@ func (s *Survey) Characters(ctx context.Context, of []*Text) (map[*Text][]Edges,
 		for i := range characters.Boxes {
 			characters.Boxes[i].place(t.iframe)
 		}
-		if boxes[t] = characters.Boxes; characters.TwoColors {
+		boxes[t] = characters.Boxes
+		if characters.TwoColors {
 			t.Color = nil
 		}
 	}
