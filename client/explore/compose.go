@@ -119,7 +119,8 @@ func (c pageComposer) alone(ctx context.Context, a Arrangement, slot int, at pla
 		at.box.Max.X, at.box.Max.Y, at.selector, at.exact.Y, at.exact.X, at.exact.Width, at.exact.Height)
 	found, err := c.locate(ctx, s, []string{at.selector})
 	if err == nil && (len(found) != 1 || found[0].rectangle() != at.box) {
-		err = cannotJudgef("alone on the compose page, %s cannot be held in the same place; its element (%s) and those around it must have no transform", a.Slots[slot], at.selector)
+		err = cannotJudgef("alone on the compose page, %s cannot be held in the same place; its element (%s) and those around it must have no transform",
+			a.Slots[slot], at.selector)
 	}
 	return s, err
 }

@@ -98,7 +98,8 @@ func (e *Explorer) Run(ctx context.Context, connect Connect, options Options) er
 	if options.LeastTested {
 		choose = tally.history.LeastTested
 	}
-	for activity.Total = options.Count; activity.Done < options.Count && tally.history.InReach() >= 2; activity.Done++ {
+	activity.Total = options.Count
+	for ; activity.Done < options.Count && tally.history.InReach() >= 2; activity.Done++ {
 		if err := activity.Publish(); err != nil {
 			return err
 		}

@@ -162,7 +162,10 @@ func (j *judgement) findInFailure(ctx context.Context, a Arrangement, failed fai
 			victim = slot
 		}
 	}
-	f := &Finding{Seed: a.Seed, Parts: a.Parts(), Victim: a.Slots[victim], AtMS: slices.Max(j.settings.moments()), Also: []string{failed.String()}, Replay: j.replayCommand(a)}
+	f := &Finding{
+		Seed: a.Seed, Parts: a.Parts(), Victim: a.Slots[victim], AtMS: slices.Max(j.settings.moments()),
+		Also: []string{failed.String()}, Replay: j.replayCommand(a),
+	}
 	if failed.check != "smoke" {
 		f.AtMS = slices.Max(j.settings.TimesMS)
 	}

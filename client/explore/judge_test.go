@@ -106,7 +106,8 @@ func TestBlameFollowsTheReach(t *testing.T) {
 		{grid.Reach{Kind: "selector", Name: "div", From: 1, To: 0}, "b"},
 		{grid.Reach{Kind: "query", Name: "querySelector('p')", From: 0, To: 1}, "a"},
 	} {
-		if leaks, causes := blame(pair, 0, []grid.Reach{c.reach}); !slices.Equal(leaks, []string{c.want}) || len(causes) != 1 || !strings.Contains(causes[0], c.reach.Name) {
+		leaks, causes := blame(pair, 0, []grid.Reach{c.reach})
+		if !slices.Equal(leaks, []string{c.want}) || len(causes) != 1 || !strings.Contains(causes[0], c.reach.Name) {
 			t.Errorf("%+v: blamed %v, for %v", c.reach, leaks, causes)
 		}
 	}

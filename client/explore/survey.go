@@ -80,7 +80,8 @@ func (e *Explorer) surveyOne(ctx context.Context, subject *ledger.Subject) (*par
 	}
 	alone := gridScene(e.status.Project.Root, grid.Grid{Pages: [grid.Slots]*grid.Page{page}, Slot: size, Seed: 1, PressAtMS: e.settings.pressAtMS()})
 	alone.View.FullPage = false
-	inSlot, err := e.service.Measure(ctx, api.MeasureRequest{Scene: alone.Scene, TimesMS: e.settings.moments(), Values: map[string]string{"random": grid.UsedRandom}}, alone.uploads...)
+	request := api.MeasureRequest{Scene: alone.Scene, TimesMS: e.settings.moments(), Values: map[string]string{"random": grid.UsedRandom}}
+	inSlot, err := e.service.Measure(ctx, request, alone.uploads...)
 	if err != nil {
 		return p, err
 	}
@@ -175,7 +176,8 @@ func (c cannotJudge) Error() string { return string(c) }
 func cannotJudgef(format string, args ...any) error { return cannotJudge(fmt.Sprintf(format, args...)) }
 
 var pageTroubles = []api.Code{
-	api.Timeout, api.PageCrashed, api.BrowserCrashed, api.LoadFailed, api.Blocked, api.StepFailed, api.Unsteady, api.Unsupported, api.TooLarge, api.Invalid, api.UnreadableMedia,
+	api.Timeout, api.PageCrashed, api.BrowserCrashed, api.LoadFailed, api.Blocked, api.StepFailed,
+	api.Unsteady, api.Unsupported, api.TooLarge, api.Invalid, api.UnreadableMedia,
 }
 
 // reasonOf tells an error that speaks of the page from one that speaks of the service.

@@ -145,8 +145,11 @@ func (e *Explorer) Present(ctx context.Context, connect Connect, targets []Targe
 			t.Error = "there is no sheet: " + why
 		} else if err != nil {
 			return err
-		} else if t.Sheet = path; criticise {
-			e.criticise(ctx, &t)
+		} else {
+			t.Sheet = path
+			if criticise {
+				e.criticise(ctx, &t)
+			}
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -195,7 +198,8 @@ func (e *Explorer) drawSheet(ctx context.Context, subject *ledger.Subject, path 
 	uploads := client.Needed(e.status.Project.Root)
 	// A page that moves by script declares no loop, and would get one frame.
 	seen, err := e.service.Measure(ctx, api.MeasureRequest{Scene: sheet.Scene, TimesMS: e.settings.TimesMS}, uploads)
-	if err == nil && seen.Page != nil && seen.Page.LoopMS == 0 && slices.ContainsFunc(seen.Frames, func(f api.MeasuredFrame) bool { return f.SHA256 != seen.Frames[0].SHA256 }) {
+	differsFromFirst := func(f api.MeasuredFrame) bool { return f.SHA256 != seen.Frames[0].SHA256 }
+	if err == nil && seen.Page != nil && seen.Page.LoopMS == 0 && slices.ContainsFunc(seen.Frames, differsFromFirst) {
 		sheet.DurationMS = 3000
 	}
 	var stream *client.Stream

@@ -15,20 +15,26 @@ const rebasedStyles = (slot, css) =>
 
 /** @param {number} slot @param {unknown} markup */
 const rebasedMarkup = (slot, markup) => (typeof markup !== 'string' ? markup :
-  markup.replace(/(<(?:img|image|use|video|audio|source|link|iframe)\b[^>]*?\s(?:src|href|xlink:href)=["']?)([^"'\s>]+)/gi, (_, before, address) => before + rebased(slot, address)));
+  markup.replace(/(<(?:img|image|use|video|audio|source|link|iframe)\b[^>]*?\s(?:src|href|xlink:href)=["']?)([^"'\s>]+)/gi,
+    (_, before, address) => before + rebased(slot, address)));
 
 /** @type {Parameters<typeof intercept>[2]} */
 const rebaseFirst = (slot, [address, ...rest], proceed) => (address === undefined ? proceed() : proceed(rebased(slot, address), ...rest));
 
 for (const name of ['fetch', 'Request', 'Worker', 'SharedWorker', 'Audio', 'EventSource']) intercept(window, name, rebaseFirst);
-for (const kind of [HTMLImageElement, HTMLScriptElement, HTMLMediaElement, HTMLSourceElement, HTMLIFrameElement]) interceptProperty(kind.prototype, 'src', 'set', rebaseFirst);
+for (const kind of [HTMLImageElement, HTMLScriptElement, HTMLMediaElement, HTMLSourceElement, HTMLIFrameElement]) {
+  interceptProperty(kind.prototype, 'src', 'set', rebaseFirst);
+}
 interceptProperty(HTMLLinkElement.prototype, 'href', 'set', rebaseFirst);
 interceptProperty(Node.prototype, 'baseURI', 'get', slot => new URL(settings.parts[slot]?.base ?? '', location.href).href);
 intercept(XMLHttpRequest.prototype, 'open', (slot, [method, address, ...rest], proceed) => proceed(method, rebased(slot, address), ...rest));
-intercept(window, 'FontFace', (slot, [family, source, ...rest], proceed) => proceed(family, typeof source === 'string' ? rebasedStyles(slot, source) : source, ...rest));
+intercept(window, 'FontFace', (slot, [family, source, ...rest], proceed) =>
+  proceed(family, typeof source === 'string' ? rebasedStyles(slot, source) : source, ...rest));
 intercept(Element.prototype, 'setAttribute', (slot, [name, value], proceed) => proceed(name, name === 'src' || name === 'href' ? rebased(slot, value) : value));
 intercept(Element.prototype, 'insertAdjacentHTML', (slot, [where, markup], proceed) => proceed(where, rebasedMarkup(slot, markup)));
-for (const kind of [Element, ShadowRoot]) interceptProperty(kind.prototype, 'innerHTML', 'set', (slot, [markup], proceed) => proceed(rebasedMarkup(slot, markup)));
+for (const kind of [Element, ShadowRoot]) {
+  interceptProperty(kind.prototype, 'innerHTML', 'set', (slot, [markup], proceed) => proceed(rebasedMarkup(slot, markup)));
+}
 
 /** @param {Element} element */
 function adaptInlineStyle(element) {

@@ -105,7 +105,8 @@ func (g Grid) Document() (text string, files map[string][]byte) {
 // standIn is the page with vernier-html, vernier-head and vernier-body in place of the three that a document has once.
 func (p *Page) standIn(slot int) *html.Node {
 	mark := html.Attribute{Key: "data-vernier-frame", Val: strconv.Itoa(slot)}
-	root := &html.Node{Type: html.ElementNode, Data: "vernier-html", Attr: append(slices.Clone(p.root.Attr), mark, html.Attribute{Key: "data-vernier-root", Val: mark.Val})}
+	attributes := append(slices.Clone(p.root.Attr), mark, html.Attribute{Key: "data-vernier-root", Val: mark.Val})
+	root := &html.Node{Type: html.ElementNode, Data: "vernier-html", Attr: attributes}
 	if p.quirks {
 		root.Attr = append(root.Attr, html.Attribute{Key: "data-vernier-quirks"})
 	}

@@ -66,7 +66,10 @@ function intercept(holder, name, replace) {
   });
 }
 
-/** As intercept, for one half of a property. @param {object} holder @param {string} name @param {'get' | 'set'} half @param {Parameters<typeof intercept>[2]} replace */
+/**
+ * As intercept, for one half of a property.
+ * @param {object} holder @param {string} name @param {'get' | 'set'} half @param {Parameters<typeof intercept>[2]} replace
+ */
 function interceptProperty(holder, name, half, replace) {
   const descriptor = Object.getOwnPropertyDescriptor(holder, name) ?? {};
   intercept(descriptor, half, replace);

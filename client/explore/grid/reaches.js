@@ -19,7 +19,8 @@ for (const name of ['querySelector', 'querySelectorAll', 'getElementById', 'getE
   });
 }
 
-const plainGlobals = () => new Map(Object.entries(Object.getOwnPropertyDescriptors(window)).filter(([, held]) => 'value' in held).map(([name, held]) => [name, held.value]));
+const plainGlobals = () => new Map(Object.entries(Object.getOwnPropertyDescriptors(window))
+  .filter(([, held]) => 'value' in held).map(([name, held]) => [name, held.value]));
 
 /** The globals as the last page left them, and which page set each. */
 const globals = { values: new Map(), /** @type {Map<string, number>} */ setters: new Map() };

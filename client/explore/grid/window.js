@@ -29,7 +29,9 @@ const listenersOfSlot = settings.parts.map(() => new WeakMap());
 function ownListener(slot, listener, target) {
   if (typeof listener !== 'function' || (target && target !== window && target !== document)) return listener;
   const known = listenersOfSlot[slot], run = owned(slot, listener);
-  if (!known.has(listener)) known.set(listener, /** @this {unknown} */ function (event) { if ((slotOf(event.target) ?? slot) === slot) run.call(this, event); });
+  if (!known.has(listener)) {
+    known.set(listener, /** @this {unknown} */ function (event) { if ((slotOf(event.target) ?? slot) === slot) run.call(this, event); });
+  }
   return known.get(listener);
 }
 

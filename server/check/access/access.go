@@ -35,7 +35,8 @@ var Check = check.New(check.Definition[api.AccessRequest]{
 	Rules: []check.Rule{
 		{Name: "pause", Unit: "pixels", Limit: check.AtMost(8), About: "How many pixels change over 4 s with reduced motion."},
 		{Name: names, Unit: "count", Limit: check.AtMost(0), About: "Controls without a name in the accessibility tree."},
-		{Name: keyboard, Unit: "count", Limit: check.AtMost(0), About: "Controls that Tab never reaches. One stop serves a radio group, or a group that arrow keys move through."},
+		{Name: keyboard, Unit: "count", Limit: check.AtMost(0),
+			About: "Controls that Tab never reaches. One stop serves a radio group, or a group that arrow keys move through."},
 		{Name: focus, Unit: "count", Limit: check.AtMost(0), About: "Controls whose focus does not show."},
 		{Name: pointer, Unit: "count", Limit: check.AtMost(0), About: "Controls that a click on their drawn middle misses."},
 	},

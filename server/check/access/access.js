@@ -61,7 +61,8 @@
     /** @param {Element} control */
     const isBehind = control => (modal && !encloses(modal, control)) || (anyDialog && closest(parentOf(control) ?? control, '[aria-hidden=true]'));
     /** A listener on a dialog's backdrop only closes it, as Escape does. @param {Element} control */
-    const isBackdrop = control => modal && !control.matches(`${NATIVE}, [role]`) && boxOf(control).width * boxOf(control).height > 0.9 * innerWidth * innerHeight;
+    const isBackdrop = control => modal && !control.matches(`${NATIVE}, [role]`) &&
+      boxOf(control).width * boxOf(control).height > 0.9 * innerWidth * innerHeight;
     return controlElements().filter(control => (!canvas || encloses(canvas, control)) && !passedOver.has(control) &&
       !control.matches(':disabled') && !closest(control, '[aria-disabled=true]') && !isBehind(control) && !isBackdrop(control));
   }
@@ -79,7 +80,9 @@
 
   /** @type {(control: Element, stop: Element) => boolean} */
   function serves(control, stop) {
-    if (control instanceof HTMLAnchorElement && stop instanceof HTMLAnchorElement) return control.href === stop.href && !/^(#?|javascript:.*)$/.test(control.getAttribute('href') ?? '');
+    if (control instanceof HTMLAnchorElement && stop instanceof HTMLAnchorElement) {
+      return control.href === stop.href && !/^(#?|javascript:.*)$/.test(control.getAttribute('href') ?? '');
+    }
     if (control instanceof HTMLInputElement && stop instanceof HTMLInputElement && control.type === 'radio' && isShown(control)) {
       return stop.type === 'radio' && !!control.name && control.name === stop.name && control.form === stop.form && rootOf(control) === rootOf(stop);
     }
@@ -95,7 +98,8 @@
     if (!control.matches(`${ITEM}, [tabindex^="-"]`)) return undefined;
     const holding = (/** @type {Element} */ at) => [...stops].filter(stop => encloses(at, stop));
     const declared = closest(control, GROUP);
-    const owns = (/** @type {Element} */ stop) => ['aria-controls', 'aria-owns'].some(name => stop.getAttribute(name)?.split(' ').includes(declared?.id || ' '));
+    const owns = (/** @type {Element} */ stop) =>
+      ['aria-controls', 'aria-owns'].some(name => stop.getAttribute(name)?.split(' ').includes(declared?.id || ' '));
     const owners = [...stops].filter(owns);
     const root = owners.length && declared ? declared : lineOf(declared ?? control).find(at => holding(at).length);
     const around = [...stops].filter(stop => encloses(stop, control));
@@ -113,7 +117,8 @@
   const groups = new Map();
 
   /** What a group has chosen, for those that keep the focus in one place. @param {Element} root */
-  const choiceIn = root => focusedElement()?.getAttribute('aria-activedescendant') + [...root.querySelectorAll(ITEM)].map(item => item.ariaSelected + '' + item.ariaChecked).join();
+  const choiceIn = root => focusedElement()?.getAttribute('aria-activedescendant') +
+    [...root.querySelectorAll(ITEM)].map(item => item.ariaSelected + '' + item.ariaChecked).join();
 
   /** @type {Map<Element, Animation>} */
   const veils = new Map();
@@ -164,7 +169,8 @@
       const labelled = [face, ...face.querySelectorAll('[alt], [aria-label], [title], title')].filter(part => !closest(part, '[aria-hidden=true]'));
       return {
         selector: selectorOf(control),
-        text: labelled.map(part => ['alt', 'aria-label', 'title'].map(name => part.getAttribute(name) ?? '').join('') + (part.textContent ?? '').trim().slice(0, 80)).join(''),
+        text: labelled.map(part => ['alt', 'aria-label', 'title'].map(name => part.getAttribute(name) ?? '').join('') +
+          (part.textContent ?? '').trim().slice(0, 80)).join(''),
         ariaHidden: !!closest(control, '[aria-hidden=true]'),
         seen: canBeSeen(face),
       };
@@ -252,7 +258,8 @@
     },
 
     /** A list's current item keeps its mark when the focus leaves. @param {Element} control */
-    isMarkedByArrows: control => control.matches('[role~=option], [role~=menuitem]') && [...arrowResults].some(([root, { shows }]) => shows && encloses(root, control)),
+    isMarkedByArrows: control => control.matches('[role~=option], [role~=menuitem]') &&
+      [...arrowResults].some(([root, { shows }]) => shows && encloses(root, control)),
 
     /** It is false if there was nothing to do. @type {(control: Element, on: boolean) => boolean} */
     setFocus(control, on) {

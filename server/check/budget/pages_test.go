@@ -59,7 +59,8 @@ func TestASlowPageIsStillCounted(t *testing.T) {
 		t.Fatal(err)
 	}
 	result := run(t, `<script>`+string(burn)+`(function frame() { burn(90); requestAnimationFrame(frame) })()</script>`)
-	checktest.Expect(t, result, api.Fail, checktest.Is("frame-p95", api.Fail).In("rest"), checktest.Passes("elements", 4, 0.1), checktest.Is("input", api.NotApplicable))
+	checktest.Expect(t, result, api.Fail,
+		checktest.Is("frame-p95", api.Fail).In("rest"), checktest.Passes("elements", 4, 0.1), checktest.Is("input", api.NotApplicable))
 	if got := checktest.Reading(t, result, "frame-p95"); got.Measured == nil || *got.Measured < 60 || !strings.Contains(got.Message, "an empty page") {
 		t.Errorf("frames of 90 ms: %s", got.Message)
 	}

@@ -54,13 +54,15 @@ func TestPagesThatGrow(t *testing.T) {
 			animation: k 5s linear infinite } @keyframes k { to { rotate: 1turn } }`, square, 72, "rest"},
 		// This curve peaks at 1.25, so the square reaches 50 + 1.25 × 18.
 		"an easing's overshoot": {`#a { animation: k .2s 5s cubic-bezier(.33, 2, .67, 1) both } @keyframes k { to { scale: 1.36 } }`, square, 72.5, "rest"},
-		"a script for 100 ms":   {"", square + `<script>(function f(t) { a.style.scale = t > 1730 && t < 1830 ? 1.6 : 1; requestAnimationFrame(f) })(0)</script>`, 80, "rest"},
+		"a script for 100 ms": {"", square +
+			`<script>(function f(t) { a.style.scale = t > 1730 && t < 1830 ? 1.6 : 1; requestAnimationFrame(f) })(0)</script>`, 80, "rest"},
 		"a chain of animations past 3 s": {"", square + `<script>(async () => { for (const scale of [1.1, 1.2, 1.6, 1])
 			await a.animate({ scale }, { duration: 1600, fill: "forwards" }).finished })()</script>`, 80, "rest"},
 		"a hovered ring": {`#a { background: none; border: 3vmin solid; box-sizing: border-box; transition: .3s } #a:hover { scale: 1.5 }`, square, 75, "hover"},
 		"a hovered bar at the side": {`i { display: inline-block; width: 9vmin; height: 50vmin; margin: 0 2vmin; vertical-align: top; background: red }
 			i:last-child:hover { scale: 1 1.5 }`, `<div><i></i><i></i><i></i></div>`, 75, "hover at"},
-		"a hidden checkbox's label": {`input { display: none } :checked + #a { height: 80vmin }`, `<input type=checkbox id=c><label for=c id=a></label>`, 80, "using"},
+		"a hidden checkbox's label": {`input { display: none } :checked + #a { height: 80vmin }`,
+			`<input type=checkbox id=c><label for=c id=a></label>`, 80, "using"},
 		"a clipped radio's label": {`input { position: absolute; clip: rect(0, 0, 0, 0); pointer-events: none } :checked + #a { height: 80vmin }`,
 			`<input type=radio id=c><label for=c id=a></label>`, 80, "using"},
 		"a busy-wait in every frame": {"", square + `<script>(function f(t) { for (const from = performance.now(); performance.now() - from < 70;);
@@ -81,7 +83,8 @@ func TestPagesThatGrow(t *testing.T) {
 }
 
 func TestRules(t *testing.T) {
-	const stars = `<body><script>for (let n = 0; n < 300; n++) document.body.insertAdjacentHTML("beforeend", "<i style='position: absolute; width: 2px; height: 2px;" +
+	const stars = `<body><script>for (let n = 0; n < 300; n++) document.body.insertAdjacentHTML("beforeend", ` +
+		`"<i style='position: absolute; width: 2px; height: 2px;" +
 		"background: #88f; left: " + Math.round(n / 299 * 358) + "px; top: " + Math.round(n * 131 % 300 / 299 * 298) + "px'></i>")</script>`
 	for name, c := range map[string]struct {
 		class, css, body string
@@ -96,11 +99,16 @@ func TestRules(t *testing.T) {
 			[]checktest.Want{fails("rest-height", 20, pixel), passes("height", 50, pixel)}},
 		"a gradient is only a backdrop": {"", `body { background: linear-gradient(#123, #789) }`, square, api.Pass, []checktest.Want{passes("height", 50, pixel)}},
 		"a needless class":              {api.ClassExpands, "", square, api.Fail, []checktest.Want{is("class", api.Fail)}},
-		"a starfield":                   {api.ClassFullCanvas, `body { background: #000 }`, stars, api.Pass, []checktest.Want{passes("painted", 1.11, 0.02), passes("cover", 100, 0.1)}},
-		"an uneven backdrop":            {api.ClassFullCanvas, `body { background: radial-gradient(#14172b, #07080f 60%) }`, "", api.Pass, []checktest.Want{passes("cover", 100, 0.1)}},
-		"a flat backdrop":               {api.ClassFullCanvas, `body { background: #123 }`, "", api.Fail, []checktest.Want{fails("painted", 0, 0.01), fails("cover", 0, 0.01)}},
-		"text on a flat backdrop":       {api.ClassFullCanvas, `body { background: #fed } #a { background: none; overflow: hidden }`, `<div id=a>` + strings.Repeat("word ", 99) + `</div>`, api.Fail, []checktest.Want{is("cover", api.Fail)}},
-		"uncovered for a moment": {api.ClassFullCanvas, `#a { width: 100%; height: 100%; animation: k 3s infinite } @keyframes k { 40% { scale: .9 } }`, square, api.Fail,
+		"a starfield": {api.ClassFullCanvas, `body { background: #000 }`, stars, api.Pass,
+			[]checktest.Want{passes("painted", 1.11, 0.02), passes("cover", 100, 0.1)}},
+		"an uneven backdrop": {api.ClassFullCanvas, `body { background: radial-gradient(#14172b, #07080f 60%) }`, "", api.Pass,
+			[]checktest.Want{passes("cover", 100, 0.1)}},
+		"a flat backdrop": {api.ClassFullCanvas, `body { background: #123 }`, "", api.Fail,
+			[]checktest.Want{fails("painted", 0, 0.01), fails("cover", 0, 0.01)}},
+		"text on a flat backdrop": {api.ClassFullCanvas, `body { background: #fed } #a { background: none; overflow: hidden }`,
+			`<div id=a>` + strings.Repeat("word ", 99) + `</div>`, api.Fail, []checktest.Want{is("cover", api.Fail)}},
+		"uncovered for a moment": {api.ClassFullCanvas, `#a { width: 100%; height: 100%; animation: k 3s infinite } @keyframes k { 40% { scale: .9 } }`,
+			square, api.Fail,
 			[]checktest.Want{fails("cover", 90, pixel)}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -165,6 +173,7 @@ func TestMediaFiles(t *testing.T) {
 		if _, err := film.ReadFrom(stream); err != nil || stream.Close() != nil {
 			t.Fatal(err)
 		}
-		checktest.Expect(t, run(t, "", api.ContractRequest{}, client.Bytes("film.mp4", film.Bytes())), api.Fail, fails("height", 80, 1.1), passes("rest-height", 50, 1.1))
+		checktest.Expect(t, run(t, "", api.ContractRequest{}, client.Bytes("film.mp4", film.Bytes())), api.Fail,
+			fails("height", 80, 1.1), passes("rest-height", 50, 1.1))
 	})
 }

@@ -58,7 +58,8 @@ func run(ctx context.Context, job scene.Job, request *api.ContrastRequest, sheet
 		missed, err = states.Visit(ctx, job, themed(request.Scene, theme), request.Exploring, func(frame *states.Frame) error {
 			page, ok := frame.Scene.(scene.Page)
 			if !ok {
-				return api.Problemf(api.Unsupported, "the source is an image or a video, whose text cannot be told from its other pixels; check the page that it was made from")
+				return api.Problemf(api.Unsupported,
+					"the source is an image or a video, whose text cannot be told from its other pixels; check the page that it was made from")
 			}
 			if err := showBackground(ctx, page, theme); err != nil {
 				return err

@@ -85,7 +85,8 @@ func TestEveryKindOfTextIsRead(t *testing.T) {
 func TestWhatIsBehindAndOverATextCounts(t *testing.T) {
 	expectRatios(t, `<style>#first::first-line { color: #aaa } .stack { position: relative; font: bold 30px sans-serif } .stack > * { position: absolute }</style>
 		<p id=split style="font: 20px monospace; color: #777; background: linear-gradient(90deg, #000 4ch, #aaa 4ch 5ch, #000 5ch)">one bad char</p>
-		<p id=image style="color: #fff; background: url('data:image/svg+xml,<svg xmlns=%22http://www.w3.org/2000/svg%22><path d=%22M0 0h900v90H0%22 fill=%22%23999%22/></svg>')">On an image</p>
+		<p id=image style="color: #fff; background: url('data:image/svg+xml,<svg xmlns=%22http://www.w3.org/2000/svg%22>`+
+		`<path d=%22M0 0h900v90H0%22 fill=%22%23999%22/></svg>')">On an image</p>
 		<p id=faded style="opacity: .4">Faded</p>
 		<div style="opacity: .4"><p id=group style="color: #fff; background: #000">Faded with its box</p></div>
 		<p id=veiled style="position: relative">Under a veil<i style="position: absolute; inset: 0; background: #fff9"></i></p>
@@ -113,7 +114,8 @@ func TestTextThatIsNotForReadingIsLeftAlone(t *testing.T) {
 		<div class=over>Covered by a panel<p id=panel style="color: #333">The panel's own words</p></div>
 		<button id=off disabled>Off</button><label id=label>Name <input disabled></label><div aria-disabled=true role=group><p id=grouped>Grouped</p></div>
 		<p id=named>Pet</p><div role=textbox aria-labelledby=named aria-disabled=true></div><p id=secret aria-hidden=true style="color: #fff">Secret</p>
-		<p style="position: fixed; bottom: 0; margin: 0; color: #000; z-index: -1">Under a bar</p><div style="position: fixed; inset: auto 0 0; height: 24px; background: #fffc"></div>`,
+		<p style="position: fixed; bottom: 0; margin: 0; color: #000; z-index: -1">Under a bar</p>`+
+		`<div style="position: fixed; inset: auto 0 0; height: 24px; background: #fffc"></div>`,
 		atRest(360, 360, 1), map[string]float64{
 			"#summary": greyAAA, "#panel": grey333, "#off": exempt, "#label": exempt, "#grouped": exempt, "#named": exempt, "#secret": exempt,
 		})
@@ -140,7 +142,8 @@ func TestTextBehindADialogIsLeftAlone(t *testing.T) {
 }
 
 func TestMovingTextIsJudgedWhereItIsMeantToBeRead(t *testing.T) {
-	expectRatios(t, `<style>p { color: #333 } @keyframes in { from { opacity: 0 } } @keyframes pale { 50% { color: #aaa } } @keyframes slide { to { translate: 40px } }
+	expectRatios(t, `<style>p { color: #333 } @keyframes in { from { opacity: 0 } } @keyframes pale { 50% { color: #aaa } } `+
+		`@keyframes slide { to { translate: 40px } }
 		#enters { animation: in .2s both } #blinks { animation: in .2s infinite alternate } #pales { animation: pale .4s infinite }
 		#slides { animation: slide .4s infinite; will-change: transform; background: #fff; color: #777 }</style>
 		<p id=enters>Fades in</p><p id=blinks>Comes and goes</p><p id=pales>Pales</p><p id=slides>Slides</p>`,
@@ -148,9 +151,11 @@ func TestMovingTextIsJudgedWhereItIsMeantToBeRead(t *testing.T) {
 }
 
 func TestStatesAreJudgedOnceTheirTransitionsEnd(t *testing.T) {
-	expectRatios(t, `<style>button { border: 0; color: #333; background: #fff; transition: all .1s linear } #swaps:hover { color: #fff; background: #333 } #pales:hover { color: #999 }</style>
+	expectRatios(t, `<style>button { border: 0; color: #333; background: #fff; transition: all .1s linear } `+
+		`#swaps:hover { color: #fff; background: #333 } #pales:hover { color: #999 }</style>
 		<button id=swaps>Swaps</button> <button id=pales onclick="said.hidden = false">Pales</button><p id=said hidden style="color: #aaa">Saved</p>`,
-		api.ContrastRequest{Scene: api.Scene{View: api.View{Width: 160, Height: 70, Scale: 1}}}, map[string]float64{"#swaps": grey333, "#pales": grey999, "#said": greyAAA})
+		api.ContrastRequest{Scene: api.Scene{View: api.View{Width: 160, Height: 70, Scale: 1}}},
+		map[string]float64{"#swaps": grey333, "#pales": grey999, "#said": greyAAA})
 }
 
 func TestThemesYieldToThePage(t *testing.T) {
@@ -160,7 +165,8 @@ func TestThemesYieldToThePage(t *testing.T) {
 
 	checktest.Expect(t, run(t, `<style>:root { color-scheme: light }</style><p>Black on the browser's white`, api.ContrastRequest{}), api.Pass)
 
-	result = run(t, `<style>@media (prefers-color-scheme: dark) { p { color: #777 } }</style><p>Dim in the dark</p><h1>Fine</h1>`, api.ContrastRequest{Level: api.LevelAAA})
+	result = run(t, `<style>@media (prefers-color-scheme: dark) { p { color: #777 } }</style><p>Dim in the dark</p><h1>Fine</h1>`,
+		api.ContrastRequest{Level: api.LevelAAA})
 	checktest.Expect(t, result, api.Fail, checktest.Fails("text", 4.46, 0.01).In("restdark"), checktest.Passes("large-text", 16.1, 0.1).In("restlight"))
 }
 

@@ -54,7 +54,8 @@ func validateThemes(request *api.ContrastRequest) error {
 			return err
 		}
 		if background.A < 255 {
-			return api.Problemf(api.Invalid, "%s is not opaque, and contrast depends on what shows through; give the colour that will be behind the page", backgroundField)
+			return api.Problemf(api.Invalid,
+				"%s is not opaque, and contrast depends on what shows through; give the colour that will be behind the page", backgroundField)
 		}
 	}
 	return nil
@@ -74,7 +75,8 @@ func themed(subject api.Scene, theme api.Theme) api.Scene {
 	view.Background, view.ColorScheme = cmp.Or(theme.Background, view.Background), cmp.Or(theme.ColorScheme, view.ColorScheme)
 	if c, err := scene.Color("", theme.Color); err == nil {
 		own := fmt.Sprintf("%s%02x", hex(c), c.A)
-		rules += ":root { color: " + map[string]string{"": own, "light": "light-dark(" + own + ", CanvasText)", "dark": "light-dark(CanvasText, " + own + ")"}[theme.ColorScheme] + " }"
+		byScheme := map[string]string{"": own, "light": "light-dark(" + own + ", CanvasText)", "dark": "light-dark(CanvasText, " + own + ")"}
+		rules += ":root { color: " + byScheme[theme.ColorScheme] + " }"
 	}
 	if theme.ColorScheme != "" {
 		rules += ":root { color-scheme: " + theme.ColorScheme + " }"

@@ -54,9 +54,11 @@ func TestTheElementThatChangedMostIsNamed(t *testing.T) {
 }
 
 func TestStatesAndLoopsAreComparedAtTheSameMoments(t *testing.T) {
-	const turning = `<style>@keyframes k { to { rotate: 1turn } }</style><div style="position: fixed; inset: 70px 10px 20px 70px; background: red; animation: k .2s infinite"></div>`
+	const turning = `<style>@keyframes k { to { rotate: 1turn } }</style>` +
+		`<div style="position: fixed; inset: 70px 10px 20px 70px; background: red; animation: k .2s infinite"></div>`
 	checktest.Expect(t, run(t, page(turning+`<div id=a></div>`)), api.Pass, checktest.Passes("box-sizing", 0, 0.001))
-	checktest.Expect(t, run(t, page(turning+`<div id=a onclick="style.padding = '5px'"></div>`)), api.Fail, checktest.Fails("box-sizing", shrunk, 0.01).In("using #a"))
+	checktest.Expect(t, run(t, page(turning+`<div id=a onclick="style.padding = '5px'"></div>`)), api.Fail,
+		checktest.Fails("box-sizing", shrunk, 0.01).In("using #a"))
 }
 
 func TestAPageThatDiffersByItselfHasNoVerdict(t *testing.T) {

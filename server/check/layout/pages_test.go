@@ -115,5 +115,6 @@ func TestInkRulesLookAtEveryFrame(t *testing.T) {
 	result := run(t, `<style>@keyframes k { 25% { translate: 34px } 50% { translate: 0; opacity: 1 } 75% { opacity: 0 } }</style>
 		<div style="position: fixed; inset: 40px; background: red; animation: k .4s linear infinite"></div>`,
 		api.LayoutRequest{Scene: api.Scene{View: api.View{Width: 200, Height: 100}}, MarginPercent: 5})
-	checktest.Expect(t, result, api.Fail, checktest.Fails("safe-area", 3, 0.01), checktest.Is("blank-frames", api.Fail), checktest.Is("clipped-text", api.NotApplicable))
+	checktest.Expect(t, result, api.Fail,
+		checktest.Fails("safe-area", 3, 0.01), checktest.Is("blank-frames", api.Fail), checktest.Is("clipped-text", api.NotApplicable))
 }

@@ -34,7 +34,8 @@ var Check = check.New(check.Definition[api.MotionRequest]{
 	Misled:      check.EitherWay,
 	Proofs:      proofFiles,
 	Rules: []check.Rule{
-		{Name: flicker, Unit: "%", Limit: check.AtMost(0.25), Review: true, About: "The largest area, of the canvas, that goes from A to B and back to A within 140 ms."},
+		{Name: flicker, Unit: "%", Limit: check.AtMost(0.25), Review: true,
+			About: "The largest area, of the canvas, that goes from A to B and back to A within 140 ms."},
 		{Name: pop, Unit: "%", Limit: check.AtMost(0.25), Review: true, About: "The largest area that changes in one step far more than in the steps around it."},
 		{Name: seam, Unit: "%", Limit: check.AtMost(0.25), Review: true, About: "The largest area that jumps where a loop's end meets its start."},
 		{Name: deadControl, Unit: "count", Limit: check.AtMost(0), Review: true, About: "Controls that change nothing when they are used."},

@@ -31,7 +31,8 @@ func TestOnlyAControlThatNeverDoesAnythingIsDead(t *testing.T) {
 func TestAJumpIsMeasuredAndTimed(t *testing.T) {
 	result := run(t, `<div id=box style="width: 20px; height: 20px; background: red"></div><script>setTimeout(() => box.style.width = "60px", 700)</script>`)
 	const percent = 100 * 40 * 20 / (200 * 100)
-	checktest.Expect(t, result, api.NoVerdict, checktest.Want{Rule: "pop", Verdict: api.NoVerdict, Measured: percent, Within: 0.1}, checktest.Is("flicker", api.Pass))
+	checktest.Expect(t, result, api.NoVerdict,
+		checktest.Want{Rule: "pop", Verdict: api.NoVerdict, Measured: percent, Within: 0.1}, checktest.Is("flicker", api.Pass))
 	if where := checktest.Reading(t, result, "pop").Where; where == nil || where.Selector != "#box" || *where.AtMS < 700 || *where.AtMS > 717 {
 		t.Errorf("the pop is placed at %+v", where)
 	}

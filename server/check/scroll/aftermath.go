@@ -90,7 +90,9 @@ func (a *aftermath) judge(sheet *check.Sheet) {
 		if s.Scrolled {
 			message = "The page ends " + check.Amount + " from the top to which it was scrolled"
 		}
-		sheet.Rule(drift).Observe(check.Observation{Value: s.size(), Examined: s.Examined, Where: api.Where{Selector: s.Selector}, Message: message, Evidence: a.draw})
+		sheet.Rule(drift).Observe(check.Observation{
+			Value: s.size(), Examined: s.Examined, Where: api.Where{Selector: s.Selector}, Message: message, Evidence: a.draw,
+		})
 	}
 	for _, rule := range []string{frameP95, longTasks, heap, documents, drift, pageErrors} {
 		if a.endless {

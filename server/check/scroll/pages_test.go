@@ -77,7 +77,8 @@ func TestTheEndIsReached(t *testing.T) {
 	for name, html := range map[string]string{
 		"in a pane":               `<body style="margin: 0; overflow: hidden"><main style="height: 100vh; overflow: auto">` + failsAtTheEnd,
 		"when the wheel is taken": `<script>addEventListener("wheel", e => e.preventDefault(), {passive: false})</script>` + failsAtTheEnd,
-		"when it snaps":           `<style>html { scroll-snap-type: y mandatory } div, p { height: 100vh !important; scroll-snap-align: start }</style><div></div>` + failsAtTheEnd,
+		"when it snaps": `<style>html { scroll-snap-type: y mandatory } div, p { height: 100vh !important; scroll-snap-align: start }</style>` +
+			`<div></div>` + failsAtTheEnd,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

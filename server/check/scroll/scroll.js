@@ -45,7 +45,8 @@
   function findScroller(canvas) {
     const page = document.scrollingElement ?? document.documentElement;
     const locked = [document.documentElement, document.body].some(element => element && /hidden|clip/.test(getComputedStyle(element).overflowY));
-    const boxes = [...allElements()].filter(element => rangeOf(element) > 1 && element !== page && encloses(canvas, element) && /auto|scroll/.test(getComputedStyle(element).overflowY));
+    const boxes = [...allElements()].filter(element =>
+      rangeOf(element) > 1 && element !== page && encloses(canvas, element) && /auto|scroll/.test(getComputedStyle(element).overflowY));
     const area = (/** @type {Element} */ element) => element.clientWidth * element.clientHeight;
     const [largest] = boxes.sort((a, b) => area(b) - area(a));
     // An application's shell may overflow by a margin's worth, around the pane that holds its content.
@@ -72,7 +73,9 @@
       return { loadMs, range: rangeOf(scroller), height: Math.min(scroller.clientHeight, innerHeight) };
     },
 
-    position: () => ({ top: scroller.scrollTop - home, left: rangeOf(scroller) - scroller.scrollTop, snaps: getComputedStyle(scroller).scrollSnapType !== 'none' }),
+    position: () => ({
+      top: scroller.scrollTop - home, left: rangeOf(scroller) - scroller.scrollTop, snaps: getComputedStyle(scroller).scrollSnapType !== 'none',
+    }),
 
     /**
      * Does what a wheel does. The browser's own wheel can hang a frame in which an iframe comes or goes.

@@ -90,7 +90,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		"a whole address":       {"menu/index.html", "../index.html", public + "/gone.html", "links", []string{"/gone.html is broken"}},
 		"what is not for index": {"pages.xml", "/prices.pdf", "/thanks.html", "sitemap", []string{"which says noindex"}},
 		"a dead entry":          {"pages.xml", "/menu/", "/carte/", "sitemap", []string{"/carte/, which is not among", "/menu/ The page is not in the sitemap"}},
-		"a sitemap cut short":   {"pages.xml", "</urlset>", "", "sitemap", []string{"/pages.xml cannot be read", "/ The page", "/menu/ The page", "/about.html The page"}},
+		"a sitemap cut short": {"pages.xml", "</urlset>", "", "sitemap",
+			[]string{"/pages.xml cannot be read", "/ The page", "/menu/ The page", "/about.html The page"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files, request := bakery(), api.SEORequest{}

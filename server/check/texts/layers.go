@@ -97,7 +97,8 @@ func stack(texts []*Text) {
 		below[pair[1]] = append(below[pair[1]], pair[0])
 	}
 	for _, t := range texts {
-		for t.layer = 0; slices.ContainsFunc(below[t], func(other *Text) bool { return other.layer == t.layer }); {
+		t.layer = 0
+		for slices.ContainsFunc(below[t], func(other *Text) bool { return other.layer == t.layer }) {
 			t.layer++
 		}
 	}

@@ -112,7 +112,8 @@ func (r Rule) write(tries []Reading) (failed bool) {
 	}
 	if !decided {
 		r.Gauge.Undecided(api.Reason{Code: api.Unsteady, Message: fmt.Sprintf(
-			"The machine is too busy or too slow to tell: the page measured %.0f%s at best and an empty page %s, while other programs took %.0f%% of the processors. Try again when it is quieter.",
+			"The machine is too busy or too slow to tell: the page measured %.0f%s at best and an empty page %s, "+
+				"while other programs took %.0f%% of the processors. Try again when it is quieter.",
 			reading.Wall, r.Unit, floor, 100*(1-reading.Share))}, draw)
 		return false
 	}

@@ -77,7 +77,8 @@ class TextSearch {
    */
   holdsPopup(node, depth) {
     if (!(node instanceof Element)) return false;
-    return node.matches(POPUPS) || (depth > 0 && this.childrenOf(node, getComputedStyle(node)).filter(child => child instanceof Element).slice(0, 3).some(child => this.holdsPopup(child, depth - 1)));
+    return node.matches(POPUPS) || (depth > 0 &&
+      this.childrenOf(node, getComputedStyle(node)).filter(child => child instanceof Element).slice(0, 3).some(child => this.holdsPopup(child, depth - 1)));
   }
 
   /**
@@ -93,7 +94,9 @@ class TextSearch {
     const spans = edges[0] <= 1 && edges[1] <= 1 && edges[2] >= innerWidth - 1 && edges[3] >= innerHeight - 1;
     // A component's shadow is often on a box inside the one that is positioned.
     const shadowReach = style.boxShadow !== 'none' || this.holdsPopup(element, 4) ? 48 : 0;
-    if (position !== 'absolute' || spans || shadowReach) this.covers.push({ element, edges: grownEdges(edges, shadowReach), spans, fixed: position === 'fixed' });
+    if (position !== 'absolute' || spans || shadowReach) {
+      this.covers.push({ element, edges: grownEdges(edges, shadowReach), spans, fixed: position === 'fixed' });
+    }
   }
 
   /**

@@ -100,7 +100,8 @@ function roomFor(element, part, style, place) {
   if (style.position !== 'absolute') return grownEdges(own, Math.max(Math.abs(left), Math.abs(top)) + (moved ? 2 * em : em / 4));
   const holds = getComputedStyle(element).position !== 'static' || getComputedStyle(element).transform !== 'none';
   const holder = holds || !(element instanceof HTMLElement) ? element : element.offsetParent ?? document.documentElement;
-  const holderBox = holder === document.body && getComputedStyle(holder).position === 'static' ? new DOMRect(-scrollX, -scrollY) : holder.getBoundingClientRect();
+  const holderBox = holder === document.body && getComputedStyle(holder).position === 'static' ?
+    new DOMRect(-scrollX, -scrollY) : holder.getBoundingClientRect();
   if (place.matrix && !(place.matrix.a === 1 && place.matrix.d === 1)) return grownEdges(edgesOf(holderBox), Math.max(width, height) + em);
   const [x, y] = [holderBox.x + holder.clientLeft + left + parseFloat(style.marginLeft), holderBox.y + holder.clientTop + top + parseFloat(style.marginTop)];
   const [right, bottom] = [x + width + 2 * parseFloat(style.paddingLeft), y + height + 2 * parseFloat(style.paddingTop)];
@@ -164,7 +165,8 @@ function paintOf(element, style) {
   const svg = element instanceof SVGElement;
   const fill = channelsOf(svg ? style.fill : style.webkitTextFillColor);
   if (fill && svg) fill[3] *= Number(style.fillOpacity);
-  const outlined = parseFloat(svg ? style.strokeWidth : style.webkitTextStrokeWidth) > 0 && channelsOf(svg ? style.stroke : style.webkitTextStrokeColor)?.[3] !== 0;
+  const outlined = parseFloat(svg ? style.strokeWidth : style.webkitTextStrokeWidth) > 0 &&
+    channelsOf(svg ? style.stroke : style.webkitTextStrokeColor)?.[3] !== 0;
   return { fill, outlined };
 }
 

@@ -41,7 +41,10 @@ let paintedRoots = [];
 /** @type {Map<Element, string>} */
 const textMarks = new Map();
 
-/** Each way in which some text is to be painted, by the word that marks it. @type {Map<string, {part: string, svg: boolean, outlined: boolean, layer: number, widen: number}>} */
+/**
+ * Each way in which some text is to be painted, by the word that marks it.
+ * @type {Map<string, {part: string, svg: boolean, outlined: boolean, layer: number, widen: number}>}
+ */
 const brushes = new Map();
 
 /**
@@ -84,7 +87,8 @@ function paintTexts(_, layer, color) {
   ];
   for (const [word, { part, svg, outlined, widen, layer: own }] of [...brushes].sort(([, a], [, b]) => Number(a.layer === layer) - Number(b.layer === layer))) {
     const paint = own === layer ? color : 'transparent';
-    const [fill, stroke, width] = svg ? ['fill', 'stroke', 'stroke-width'] : ['-webkit-text-fill-color', '-webkit-text-stroke-color', '-webkit-text-stroke-width'];
+    const [fill, stroke, width] = svg ? ['fill', 'stroke', 'stroke-width'] :
+      ['-webkit-text-fill-color', '-webkit-text-stroke-color', '-webkit-text-stroke-width'];
     const declarations = [`${fill}: ${paint}`, `${stroke}: ${widen || outlined ? paint : 'transparent'}`];
     if (widen) declarations.push(`${width}: ${widen}px`);
     if (svg) declarations.push('fill-opacity: 1', 'stroke-opacity: 1');

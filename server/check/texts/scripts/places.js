@@ -115,7 +115,8 @@ function placeWithin(element, style, outer, pseudo) {
     matrix = new DOMMatrix([matrix.a, matrix.b, matrix.c, matrix.d, 0, 0]);
   }
   const hasPerspective = style.perspective !== 'none';
-  const holdsFixed = !!own || hasPerspective || filter !== 'none' || style.translate !== 'none' || style.contain !== 'none' || style.willChange.includes('transform');
+  const holdsFixed = !!own || hasPerspective || filter !== 'none' ||
+    style.translate !== 'none' || style.contain !== 'none' || style.willChange.includes('transform');
   const around = position === 'fixed' || position === 'absolute' ? outer.clips[position] : outer.clips.flow;
   const flow = pseudo ? around : clipWithin(element, style, around);
   const stencil = style.backgroundClip.includes('text') ? element : outer.stencil;
@@ -124,7 +125,8 @@ function placeWithin(element, style, outer, pseudo) {
     clips: { flow, absolute: holdsFixed || position !== 'static' ? flow : outer.clips.absolute, fixed: holdsFixed ? flow : outer.clips.fixed },
     perspective: outer.perspective || hasPerspective || (!!own && !own.is2D),
     opacity: outer.opacity * (display === 'contents' ? 1 : Number(style.opacity)),
-    recolored: outer.recolored || !!stencil || style.mixBlendMode !== 'normal' || /(url|brightness|contrast|grayscale|hue-rotate|saturate|sepia)\(/.test(filter),
+    recolored: outer.recolored || !!stencil || style.mixBlendMode !== 'normal' ||
+      /(url|brightness|contrast|grayscale|hue-rotate|saturate|sepia)\(/.test(filter),
     disabled: outer.disabled || element.matches(':disabled') || element.getAttribute('aria-disabled') === 'true',
     inert: outer.inert || element.hasAttribute('inert'),
     unspoken: outer.unspoken || element.getAttribute('aria-hidden') === 'true',

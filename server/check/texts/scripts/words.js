@@ -1,7 +1,8 @@
 // What an element says, and whether it is meant to be read.
 
 /** Those whose children are not drawn as text. */
-const OPAQUE_ELEMENTS = 'script, style, head, title, desc, metadata, defs, symbol, mask, clipPath, pattern, marker, canvas, video, audio, iframe, img, input, textarea, progress, meter';
+const OPAQUE_ELEMENTS = 'script, style, head, title, desc, metadata, defs, symbol, mask, clipPath, pattern, marker, ' +
+  'canvas, video, audio, iframe, img, input, textarea, progress, meter';
 const WORDLESS_INPUTS = ['checkbox', 'radio', 'range', 'color', 'image', 'hidden'];
 /** The browser draws these in parts of its own, in more than one colour. */
 const COMPOUND_INPUTS = ['file', 'date', 'time', 'datetime-local', 'month', 'week'];
