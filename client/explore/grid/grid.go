@@ -1,10 +1,12 @@
-// Package grid puts up to four ordinary pages in one document.
+// Package grid puts up to four ordinary pages in one document. It serves package explore, and is not meant for users.
 //
 // What a page has to itself by being a page stays its own: its html and body, its viewport, its folder, its
 // random numbers. All else is shared, as in any host, so that selectors, keyframes, ids and globals can collide.
 //
 // The viewport is the size of one slot and the grid overflows it. That makes vw, media queries and innerWidth
 // right with no rewriting; a picture of the whole grid is one of the full page.
+//
+// A grid clicks controls only when the service opens it, as it finds them with the service's page toolkit.
 package grid
 
 import (

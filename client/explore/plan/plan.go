@@ -1,4 +1,5 @@
 // Package plan chooses which parts to put together next. It is pure: the same seed and history give the same plan.
+// It serves package explore, and is not meant for users.
 package plan
 
 import (
