@@ -6,6 +6,10 @@ JOBS ?= 1000
 CALLERS ?= 40
 FUZZTIME ?= 20s
 ROUNDS ?= 10
+# The packages whose tests start no browser.
+FAST = ./measure/... ./client/api ./client/bundle ./client/tail ./client/ledger/... ./client/explore/plan \
+  ./client/internal/flagset ./client/internal/prose ./client/internal/ratchet \
+  ./server/check/site ./server/egress ./server/memory ./server/scene ./server/upload ./client
 
 # Worked out in the recipe, because set-up may only just have installed FFmpeg.
 WITH_FFMPEG = settings=$$(deploy/setup.sh env) && eval "$$settings" &&
@@ -34,7 +38,6 @@ test:
 	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
 	@$(WITH_FFMPEG) go test -p 2 $(TESTFLAGS) $(TESTS)
 
-# Every package that starts no browser.
 test-fast:
 	@deploy/setup.sh compiler ffmpeg test-tools
 	@$(WITH_FFMPEG) go test $(TESTFLAGS) $(FAST)
@@ -42,6 +45,11 @@ test-fast:
 test-race:
 	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
 	@$(WITH_FFMPEG) go test -race -p 2 $(TESTFLAGS) ./server/browser ./server/page ./server/job ./client/ledger/...
+
+# Nothing else may run beside it: a busy machine leaves the timed rules unproven, which fails.
+test-timed:
+	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
+	@$(WITH_FFMPEG) go test -count 1 -tags timed -run '^TestTimedProofs$$' $(TESTFLAGS) ./server/check/all
 
 compat:
 	@deploy/setup.sh compiler ffmpeg test-tools

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vernier/vernier/client/bundle"
 	"github.com/vernier/vernier/client/ledger"
 )
 
@@ -87,17 +87,7 @@ func (b *Board) File(status *ledger.Status) ([]byte, error) {
 	return b.page(c)
 }
 
-func asset(names ...string) string {
-	var text bytes.Buffer
-	for _, name := range names {
-		data, err := assets.ReadFile("board/" + name)
-		if err != nil {
-			panic(err)
-		}
-		text.Write(data)
-	}
-	return text.String()
-}
+func asset(names ...string) string { return bundle.Join(assets, "board", names...) }
 
 // page holds users' text only inside the JSON, where < is escaped, and its policy lets no script run but its own.
 func (b *Board) page(c contents) ([]byte, error) {

@@ -78,14 +78,6 @@ func amount(value float64, unit string) string {
 }
 
 // limitClause ends a message.
-func limitClause(limit api.Limit) string {
-	switch {
-	case limit.Min == nil:
-		return "the limit is " + number(*limit.Max)
-	case limit.Max == nil:
-		return "it must be at least " + number(*limit.Min)
-	case *limit.Min == *limit.Max:
-		return "it must be " + number(*limit.Min)
-	}
-	return "it must be from " + number(*limit.Min) + " to " + number(*limit.Max)
-}
+var limitClause = api.LimitWording{
+	AtMost: "the limit is %s", AtLeast: "it must be at least %s", Exactly: "it must be %s", Between: "it must be from %s to %s",
+}.Describe

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/scene"
 )
 

@@ -3,7 +3,7 @@ package check
 import (
 	"image"
 
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 )
 
 // SideBySide draws two pictures under their names and, if they have one size, where they differ by over threshold levels.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/scene"
 )
 

@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/media"
-	"github.com/vernier/vernier/server/picture"
 )
 
 const (

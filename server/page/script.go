@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/vernier/vernier/client/bundle"
 	"github.com/vernier/vernier/server/browser"
 )
 
@@ -21,25 +21,15 @@ var scriptFiles embed.FS
 
 // The scripts that run ahead of a worker's own, and ahead of a document's, in order.
 var (
-	workerScript   = joinScripts("hooks", "random", "clock", "callbacks", "gsap", "work", "network", "workers")
-	documentScript = workerScript + joinScripts("tree", "listeners", "styles", "video", "undecoded", "transitions", "motion", "moments", "controls", "values",
-		"tofu", "scrollers", "covers", "seen", "reader", "unclipped", "toolkit")
+	workerScript = bundle.Join(scriptFiles, "scripts",
+		"hooks.js", "random.js", "clock.js", "callbacks.js", "gsap.js", "work.js", "network.js", "workers.js")
+	documentScript = workerScript + bundle.Join(scriptFiles, "scripts",
+		"tree.js", "listeners.js", "styles.js", "video.js", "undecoded.js", "transitions.js", "motion.js", "moments.js", "controls.js", "values.js",
+		"tofu.js", "scrollers.js", "covers.js", "seen.js", "reader.js", "unclipped.js", "toolkit.js")
 )
 
 // tellBinding is the function through which the scripts speak to us.
 const tellBinding = "__vernierTell"
-
-func joinScripts(names ...string) string {
-	var joined strings.Builder
-	for _, name := range names {
-		text, err := scriptFiles.ReadFile("scripts/" + name + ".js")
-		if err != nil {
-			panic(err)
-		}
-		joined.Write(text)
-	}
-	return joined.String()
-}
 
 // scriptSettings is `settings` in scripts/globals.d.ts.
 type scriptSettings struct {

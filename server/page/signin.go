@@ -15,6 +15,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/bundle"
 	"github.com/vernier/vernier/server/browser"
 )
 
@@ -29,7 +30,7 @@ func (p *Page) signIn(ctx context.Context) error {
 		if err := p.setCookies(ctx, state.Cookies); err != nil {
 			return err
 		}
-		addScript(fmt.Sprintf("{%s\nrestoreStorage(%s)}", joinScripts("storage"), asJSON(state.Origins)))
+		addScript(fmt.Sprintf("{%s\nrestoreStorage(%s)}", bundle.Join(scriptFiles, "scripts", "storage.js"), asJSON(state.Origins)))
 	}
 	if source.InitScript != "" {
 		addScript(source.InitScript)

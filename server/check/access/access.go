@@ -1,4 +1,5 @@
 // Package access checks that a page holds still when asked to, and that its controls can be named, reached and clicked.
+// It is not meant for users.
 package access
 
 import (

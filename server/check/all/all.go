@@ -1,4 +1,4 @@
-// Package all is the one list of checks, from which routes, help and reference docs derive.
+// Package all is the one list of checks, from which routes, help and reference docs derive. It is not meant for users.
 package all
 
 import (

@@ -51,14 +51,4 @@ func lockOf(info api.CheckInfo) string {
 	return text.String()
 }
 
-func bounds(limit api.Limit) string {
-	switch {
-	case limit.Min == nil && limit.Max == nil:
-		return "as given"
-	case limit.Min == nil:
-		return fmt.Sprint("≤ ", *limit.Max)
-	case limit.Max == nil:
-		return fmt.Sprint("≥ ", *limit.Min)
-	}
-	return fmt.Sprint(*limit.Min, "–", *limit.Max)
-}
+var bounds = api.LimitWording{Open: "as given", AtMost: "≤ %s", AtLeast: "≥ %s", Exactly: "%[1]s–%[1]s", Between: "%s–%s"}.Describe

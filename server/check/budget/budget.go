@@ -1,4 +1,4 @@
-// Package budget checks how much a page draws, and how fast.
+// Package budget checks how much a page draws, and how fast. It is not meant for users.
 package budget
 
 import (

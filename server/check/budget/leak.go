@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/check/timing"
-	"github.com/vernier/vernier/server/picture"
 	"github.com/vernier/vernier/server/scene"
 )
 

@@ -1,4 +1,4 @@
-// Package checktest holds a check's result to what a test knows by other means.
+// Package checktest holds a check's result to what a test knows by other means. It is not meant for users.
 package checktest
 
 import (

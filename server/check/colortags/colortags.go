@@ -1,4 +1,4 @@
-// Package colortags judges what a video says about its own colours. The export and media checks share it.
+// Package colortags judges what a video says about its own colours. The export and media checks share it. It is not meant for users.
 package colortags
 
 import (

@@ -1,4 +1,4 @@
-// Package contract checks that a scene is centred, in its size band and finished at rest.
+// Package contract checks that a scene is centred, in its size band and finished at rest. It is not meant for users.
 package contract
 
 import (

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/figure"
-	"github.com/vernier/vernier/server/picture"
 )
 
 func judge(seen facts, judging api.Judging, sheet *check.Sheet) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check/checktest"
-	"github.com/vernier/vernier/server/picture"
 	"github.com/vernier/vernier/server/servertest"
 )
 

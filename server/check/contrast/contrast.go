@@ -1,4 +1,4 @@
-// Package contrast checks text against the pixels behind it.
+// Package contrast checks text against the pixels behind it. It is not meant for users.
 package contrast
 
 import (

@@ -3,7 +3,7 @@ package contrast
 import (
 	"image"
 
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 )
 
 // In px.

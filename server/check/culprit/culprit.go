@@ -1,4 +1,4 @@
-// Package culprit names the element behind a change in pixels.
+// Package culprit names the element behind a change in pixels. It is not meant for users.
 package culprit
 
 import (

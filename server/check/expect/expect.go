@@ -1,4 +1,4 @@
-// Package expect holds a scene to measurements that the user names.
+// Package expect holds a scene to measurements that the user names. It is not meant for users.
 package expect
 
 import (

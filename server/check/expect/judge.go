@@ -9,8 +9,8 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
-	"github.com/vernier/vernier/server/picture"
 )
 
 const shownSide = 640 // px

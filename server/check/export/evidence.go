@@ -5,8 +5,8 @@ import (
 	"image"
 
 	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
-	"github.com/vernier/vernier/server/picture"
 )
 
 const panelSide = 480 // px

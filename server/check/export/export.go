@@ -1,4 +1,4 @@
-// Package export is the check that an exported file shows what the screen shows.
+// Package export is the check that an exported file shows what the screen shows. It is not meant for users.
 package export
 
 import (

@@ -5,8 +5,8 @@ import (
 	"image/color"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
-	"github.com/vernier/vernier/server/picture"
 )
 
 const (

@@ -1,5 +1,5 @@
 // Package figure measures the drawing in one frame in units that do not depend on the canvas's size, so that
-// frames and canvases can be compared.
+// frames and canvases can be compared. It is not meant for users.
 package figure
 
 import (

@@ -1,4 +1,4 @@
-// Package isolation checks that a page leans on no CSS from around it.
+// Package isolation checks that a page leans on no CSS from around it. It is not meant for users.
 package isolation
 
 import (

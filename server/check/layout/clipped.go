@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check/texts"
-	"github.com/vernier/vernier/server/picture"
 )
 
 // cut is how far a text reaches past its bounds. The zero cut is a text that is whole.

@@ -3,7 +3,7 @@ package layout
 import (
 	"image"
 
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 )
 
 // In px.

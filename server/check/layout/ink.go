@@ -7,10 +7,10 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/figure"
 	"github.com/vernier/vernier/server/check/states"
-	"github.com/vernier/vernier/server/picture"
 )
 
 // inkJudge writes the rules that are about ink, a frame at a time.

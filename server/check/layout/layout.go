@@ -1,4 +1,4 @@
-// Package layout checks that text and ink stay where they belong.
+// Package layout checks that text and ink stay where they belong. It is not meant for users.
 package layout
 
 import (

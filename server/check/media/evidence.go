@@ -5,7 +5,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 )
 
 // strip sets out captioned frames. mark draws on a copy of each, and may add to its caption.

@@ -1,4 +1,4 @@
-// Package media is the check of a video, image or audio file on its own.
+// Package media is the check of a video, image or audio file on its own. It is not meant for users.
 package media
 
 import (
@@ -13,7 +13,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check watches every frame of the file, and probes it.
 var Check = check.New(check.Definition[api.MediaRequest]{
@@ -24,7 +24,7 @@ var Check = check.New(check.Definition[api.MediaRequest]{
 	TakesFile:   true,
 	Validate:    validate,
 	Run:         run,
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 })
 
 var rules = []check.Rule{

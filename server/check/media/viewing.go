@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/vernier/vernier/measure"
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/scene"
 )
 

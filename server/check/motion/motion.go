@@ -1,5 +1,5 @@
 // Package motion films a scene, and finds what a person should look at: flicker, pops, a seam in its loop and
-// controls that do nothing.
+// controls that do nothing. It is not meant for users.
 package motion
 
 import (

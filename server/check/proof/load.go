@@ -1,4 +1,5 @@
 // Package proof shows that a check's rules can fail: each must catch a copy broken on purpose, and pass its sound twin.
+// It is not meant for users.
 package proof
 
 import (

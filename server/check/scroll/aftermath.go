@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/timing"
-	"github.com/vernier/vernier/server/picture"
 	"github.com/vernier/vernier/server/scene"
 )
 

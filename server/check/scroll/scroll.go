@@ -1,4 +1,4 @@
-// Package scroll checks how a long page loads, and how it behaves when scrolled to its end and back.
+// Package scroll checks how a long page loads, and how it behaves when scrolled to its end and back. It is not meant for users.
 package scroll
 
 import (

@@ -1,4 +1,4 @@
-// Package seo checks a whole site, found by its sitemap and links.
+// Package seo checks a whole site, found by its sitemap and links. It is not meant for users.
 package seo
 
 import (
@@ -13,7 +13,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 var rules = []check.Rule{
 	{
@@ -35,7 +35,7 @@ var Check = check.New(check.Definition[api.SEORequest]{
 	About:       "Every page of the site can be found, and says what it is.",
 	RuleVersion: 2,
 	Rules:       rules,
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Validate:    func(request *api.SEORequest, _ api.ServiceLimits) error { return site.Validate(request.Crawling) },
 	Run: func(ctx context.Context, job scene.Job, request *api.SEORequest, sheet *check.Sheet) error {
 		crawler, err := site.Open(ctx, job, request.Scene, request.Crawling, request.RunScripts)

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/site"
-	"github.com/vernier/vernier/server/picture"
 )
 
 // leastPainted is the percent of pixels, unlike the commonest colour, under which an image is blank.

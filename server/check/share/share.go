@@ -1,4 +1,4 @@
-// Package share checks the preview that a link gets.
+// Package share checks the preview that a link gets. It is not meant for users.
 package share
 
 import (
@@ -14,7 +14,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check is the share check.
 var Check = check.New(check.Definition[api.ShareRequest]{
@@ -22,7 +22,7 @@ var Check = check.New(check.Definition[api.ShareRequest]{
 	About:       "A link to the page gets a whole and current preview.",
 	RuleVersion: 2,
 	Rules:       rulesFor(&api.ShareRequest{}),
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Validate:    validate,
 	RulesFor:    rulesFor,
 	Run:         run,

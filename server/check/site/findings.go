@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
-	"github.com/vernier/vernier/server/picture"
 )
 
 // Finding is an offender on a page.

@@ -1,6 +1,6 @@
 // Package site reads a site as a crawler does, by its sitemap and links, and never leaves it. The seo and share checks share it.
 //
-// Within a site an address is a path from the site's root, escaped, with any query: "/about/".
+// Within a site an address is a path from the site's root, escaped, with any query: "/about/". It is not meant for users.
 package site
 
 import (

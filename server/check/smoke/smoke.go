@@ -1,4 +1,4 @@
-// Package smoke checks that a page works at all.
+// Package smoke checks that a page works at all. It is not meant for users.
 package smoke
 
 import (

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check/figure"
 	"github.com/vernier/vernier/server/check/states"
-	"github.com/vernier/vernier/server/picture"
 	"github.com/vernier/vernier/server/scene"
 )
 

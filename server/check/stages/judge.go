@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/figure"
-	"github.com/vernier/vernier/server/picture"
 )
 
 func judge(seen facts, fullCanvas bool, sheet *check.Sheet) {

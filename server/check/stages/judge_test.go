@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/checktest"
 	"github.com/vernier/vernier/server/check/figure"
-	"github.com/vernier/vernier/server/picture"
 )
 
 // paint is a box in px, with its alpha.

@@ -1,4 +1,4 @@
-// Package stages checks that a scene is the same in every place that shows it.
+// Package stages checks that a scene is the same in every place that shows it. It is not meant for users.
 package stages
 
 import (
@@ -15,7 +15,7 @@ import (
 )
 
 //go:embed proofs
-var proofs embed.FS
+var proofFiles embed.FS
 
 // Check is the stages check.
 var Check = check.New(check.Definition[api.StagesRequest]{
@@ -24,7 +24,7 @@ var Check = check.New(check.Definition[api.StagesRequest]{
 	RuleVersion: 2,
 	Misled:      check.EitherWay,
 	Rules:       rulesFor(""),
-	Proofs:      proofs,
+	Proofs:      proofFiles,
 	Validate:    validate,
 	RulesFor:    func(request *api.StagesRequest) []check.Rule { return rulesFor(request.Class) },
 	OwnSources:  func(request *api.StagesRequest) bool { return len(request.Stages) > 0 },

@@ -2,7 +2,7 @@
 // Every state has a fresh load, so that none leaks into another.
 //
 // Plan.Each is the walk. A check that moves the page by itself gets its plan from Survey. One that only looks
-// calls Visit, which makes the plan, walks it, and shows the check the frames of each state that matter.
+// calls Visit, which makes the plan, walks it, and shows the check the frames of each state that matter. It is not meant for users.
 package states
 
 import (

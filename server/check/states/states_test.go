@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/scene"
 )
 

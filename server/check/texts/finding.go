@@ -5,7 +5,7 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
-	"github.com/vernier/vernier/server/picture"
+	"github.com/vernier/vernier/measure/picture"
 )
 
 // Finding is what one rule made of one text in one frame.

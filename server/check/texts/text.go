@@ -1,5 +1,6 @@
 // Package texts finds the texts of a page, shows which pixels are whose glyphs, and follows each text through the
 // frames of its states. The number of pictures that it takes depends on how deep texts overlap, not on how many there are.
+// It is not meant for users.
 package texts
 
 import (

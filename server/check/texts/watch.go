@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check/states"
-	"github.com/vernier/vernier/server/picture"
 	"github.com/vernier/vernier/server/scene"
 )
 

@@ -6,8 +6,8 @@ import (
 	"image/color"
 	"slices"
 
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
-	"github.com/vernier/vernier/server/picture"
 )
 
 // In px.

@@ -2,7 +2,7 @@
 //
 // Other work can only slow a page down, so a time within the limit always passes. A time over it fails on one of two
 // grounds: the page's own thread time is over the limit too, or the machine was quiet on two tries. Otherwise there is
-// no verdict.
+// no verdict. It is not meant for users.
 package timing
 
 import (

@@ -13,9 +13,9 @@ import (
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/browser"
-	"github.com/vernier/vernier/server/picture"
 	"github.com/vernier/vernier/server/servertest"
 )
 
