@@ -1,4 +1,4 @@
-// Package explore puts a project's subjects together, and finds those that break each other.
+// Package explore puts a project's subjects together, and finds those that break each other. It is not meant for users.
 package explore
 
 import (

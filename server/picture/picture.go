@@ -16,7 +16,10 @@ var (
 )
 
 // Stills is [picture.Stills].
-type Stills = picture.Stills
+type Stills picture.Stills
+
+// Around is [picture.Stills.Around].
+func (s Stills) Around(box image.Rectangle) *image.NRGBA { return picture.Stills(s).Around(box) }
 
 // Row is [picture.Row].
 func Row(pictures ...*image.NRGBA) *image.NRGBA { return picture.Row(pictures...) }
@@ -71,7 +74,7 @@ func Highlight(a, b *image.NRGBA, threshold int) *image.NRGBA {
 func PNG(p *image.NRGBA) []byte { return picture.PNG(p) }
 
 // NewStills is [picture.NewStills].
-func NewStills(frame *image.NRGBA) Stills { return picture.NewStills(frame) }
+func NewStills(frame *image.NRGBA) Stills { return Stills(picture.NewStills(frame)) }
 
 // Magnify is [picture.Magnify].
 func Magnify(p *image.NRGBA, box image.Rectangle, width, height int) *image.NRGBA {

@@ -1,4 +1,4 @@
-// Command vernierd runs Vernier's service.
+// Command vernierd runs Vernier's service. The command is meant for users; its package has nothing to import.
 package main
 
 import (
