@@ -80,6 +80,9 @@ func (p *Page) findWholePage(ctx context.Context) error {
 		return err
 	}
 	p.noteScrolling()
+	if err := p.noteApplicationScroller(ctx); err != nil {
+		return err
+	}
 	if _, err := callEverywhere[struct{}](ctx, p, "showAsSeen"); err != nil {
 		return err
 	}

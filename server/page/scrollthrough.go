@@ -148,3 +148,16 @@ func (p *Page) noteScrolling() {
 		p.options.Host.Note("the page's scripts take time to answer scrolling, so page time passed while it was scrolled through; times count from the end of that")
 	}
 }
+
+// noteApplicationScroller says why the whole page is one screen, where it scrolls inside an element.
+func (p *Page) noteApplicationScroller(ctx context.Context) error {
+	scroller, err := call[*struct {
+		Selector string  `json:"selector"`
+		HiddenPx float64 `json:"hiddenPx"`
+	}](ctx, p, p.watch.top(), "applicationScroller")
+	if scroller != nil {
+		p.options.Host.Note(fmt.Sprintf("view.full_page: the page scrolls inside %s, which keeps %.0f px out of the picture; "+
+			"name its content with view.selector, or let it grow with view.css", scroller.Selector, scroller.HiddenPx))
+	}
+	return err
+}

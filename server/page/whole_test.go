@@ -133,6 +133,23 @@ func TestAFeedThatNeverEndsIsCutOff(t *testing.T) {
 	}
 }
 
+func TestAPageThatScrollsInsideAnElementSaysSo(t *testing.T) {
+	for style, want := range map[string]string{
+		"html, body { height: 100%; overflow-x: hidden }":      "inside body, which keeps 700 px out",
+		"#app { height: 100vh; overflow: auto }":               "inside #app, which keeps 700 px out",
+		"#app { height: 100px; overflow: auto; margin: 99px }": "",
+		"body { overflow-x: hidden }":                          "",
+	} {
+		s := wholePage(`<style>` + style + `</style><main id="app">` + gap(1000) + `</main>`)
+		s.scene.View.Width, s.scene.View.Height = 400, 300
+		page := s.open(t)
+		if page.picture(); !strings.Contains(page.notes(), want) || (want == "") != (page.notes() == "") {
+			t.Errorf("with %s the notes are %q; want %q", style, page.notes(), want)
+		}
+		page.Close()
+	}
+}
+
 func TestATallPageIsRightInEveryTile(t *testing.T) {
 	const height = 12_000
 	s := wholePage(`<script>for (let i = 0; i < 120; i++) document.write('<div style="height: 100px; background: rgb(' + i * 2 + ' 0 0)"></div>')</script>`)

@@ -73,6 +73,18 @@ function scrollportOf(scroller) {
   return port;
 }
 
+/**
+ * The scroller that stands in for a viewport that has nothing to scroll, as in many an application, and how much it keeps out of view.
+ * @returns {{selector: string, hiddenPx: number} | null}
+ */
+function applicationScroller() {
+  const middle = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  if (!middle || viewportScroller().scrollHeight > innerHeight) return null;
+  const scroller = [middle, ...clippersOf(middle)].find(at => ['auto', 'scroll'].includes(getComputedStyle(at).overflowY) &&
+    at.scrollHeight > at.clientHeight + 1 && at.clientWidth * at.clientHeight > innerWidth * innerHeight / 2);
+  return scroller ? { selector: selectorOf(scroller), hiddenPx: scroller.scrollHeight - scroller.clientHeight } : null;
+}
+
 /** Shadows, fades and round corners lie this near an inner scroller's edges, in px, and would repeat in a picture. */
 const EDGE_PX = 24;
 

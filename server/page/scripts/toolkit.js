@@ -128,6 +128,7 @@ const toolkit = {
   noteNeighbours,
   hideCovers,
   hideOffCanvas,
+  applicationScroller,
   showCovers,
   unstickWithin,
   waitsToBeSeen,
