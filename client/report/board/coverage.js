@@ -1,6 +1,7 @@
 /**
  * Twins of the types in coverage.go and package explore.
- * @typedef {{id: string, selected: number, clean: number, findings: number, no_verdict: number, last_seed?: number, out_of_reach?: string, note?: string}} CoveredItem
+ * @typedef {{id: string, selected: number, clean: number, findings: number, no_verdict: number,
+ *   last_seed?: number, out_of_reach?: string, note?: string}} CoveredItem
  * @typedef {{run: number, compositions: number, items: number, pairs: number}} ReachPoint
  * @typedef {{message: string, causes?: string[], also?: string[], replay: string}} Leak
  * @typedef {{items: CoveredItem[], items_reached: number, out_of_reach: number, pairs: number, pairs_in_reach: number, pairs_reached: number,
@@ -26,9 +27,11 @@ function reachCurve({ curve, items, pairs, compositions, items_reached, pairs_re
   /** @param {number} fraction */
   const y = fraction => bottom - (bottom - top) * fraction;
   /** @param {'items' | 'pairs'} key @param {number} whole */
-  const line = (key, whole) => drawing('path', { class: `reach ${key}`, d: `M${left} ${bottom}${curve.map(point => `L${x(point.compositions)} ${y(point[key] / whole)}`).join('')}` });
+  const line = (key, whole) =>
+    drawing('path', { class: `reach ${key}`, d: `M${left} ${bottom}${curve.map(point => `L${x(point.compositions)} ${y(point[key] / whole)}`).join('')}` });
   const runEnds = curve.filter((point, at) => point.run !== curve[at + 1]?.run);
-  const label = `After ${counted(compositions, 'composition')}: ${share(items_reached, items.length)} of the items and ${share(pairs_reached, pairs)} of the pairs`;
+  const label =
+    `After ${counted(compositions, 'composition')}: ${share(items_reached, items.length)} of the items and ${share(pairs_reached, pairs)} of the pairs`;
   return drawing('svg', { class: 'curve', viewBox: '0 0 560 324', role: 'img', 'aria-label': label },
     [0, 0.25, 0.5, 0.75, 1].map(fraction => [
       drawing('path', { class: 'rule', d: `M${left} ${y(fraction)}H${right}` }),
@@ -44,7 +47,8 @@ function reachCurve({ curve, items, pairs, compositions, items_reached, pairs_re
 function pairMatrix({ items, matrix, pairs, pairs_reached }) {
   const n = items.length, side = n > 60 ? 1 : 0.9, prompt = 'Point at a square to see its pair.';
   /** @param {number} row @param {number} column */
-  const stateAt = (row, column) => (row === column ? 'self' : items[row].out_of_reach || items[column].out_of_reach ? 'out of reach' : { c: 'clean', f: 'finding' }[matrix[row][column]] ?? 'unseen');
+  const stateAt = (row, column) => (row === column ? 'self' : items[row].out_of_reach || items[column].out_of_reach ? 'out of reach'
+    : { c: 'clean', f: 'finding' }[matrix[row][column]] ?? 'unseen');
   /** @type {Record<string, string>} */
   const paths = {};
   items.forEach((_, row) => items.forEach((_, column) => {
@@ -54,7 +58,8 @@ function pairMatrix({ items, matrix, pairs, pairs_reached }) {
     if (state === 'finding') paths.cross = `${paths.cross ?? ''}M${column + 0.25} ${row + 0.25}l.4 .4m0 -.4l-.4 .4`;
   }));
   const readout = el('small', {}, prompt);
-  const picture = drawing('svg', { class: 'matrix', viewBox: `0 0 ${n} ${n}`, role: 'img', 'aria-label': `${pairs_reached} of ${counted(pairs, 'pair')} judged` },
+  const picture =
+    drawing('svg', { class: 'matrix', viewBox: `0 0 ${n} ${n}`, role: 'img', 'aria-label': `${pairs_reached} of ${counted(pairs, 'pair')} judged` },
     ['unseen', 'out of reach', 'clean', 'finding', 'cross'].map(state => drawing('path', { class: `pair-${state.split(' ')[0]}`, d: paths[state] ?? '' })));
   picture.addEventListener('pointermove', event => {
     const box = picture.getBoundingClientRect();
@@ -69,11 +74,13 @@ function itemTable({ items, matrix }) {
   const rows = items.map((item, at) => ({ item, partners: matrix[at].replaceAll('-', '').length }));
   rows.sort((a, b) => b.item.findings - a.item.findings || a.item.selected - b.item.selected);
   return el('table', {},
-    el('thead', {}, el('tr', {}, ['Subject', 'Selected', 'Clean', 'Findings', 'No verdict', 'Partners', 'Last seed'].map(title => el('th', { scope: 'col' }, title)))),
+    el('thead', {},
+      el('tr', {}, ['Subject', 'Selected', 'Clean', 'Findings', 'No verdict', 'Partners', 'Last seed'].map(title => el('th', { scope: 'col' }, title)))),
     el('tbody', {}, rows.map(({ item, partners }) => el('tr', {},
       el('th', { scope: 'row' }, el('button', { type: 'button', class: 'link', 'data-key': `item ${item.id}`, onclick: () => openDrawer(item.id) }, item.id),
         item.out_of_reach ? el('small', {}, `Out of reach: ${item.out_of_reach}`) : item.note && el('small', {}, item.note)),
-      [item.selected, item.clean, item.findings, item.no_verdict, `${partners} of ${items.length - 1}`, item.last_seed ?? '–'].map(value => el('td', {}, String(value)))))));
+      [item.selected, item.clean, item.findings, item.no_verdict, `${partners} of ${items.length - 1}`, item.last_seed ?? '–'].map(value =>
+        el('td', {}, String(value)))))));
 }
 
 /** @param {Coverage} coverage */
@@ -92,7 +99,8 @@ sections.coverage = coverage => {
       el('span', {}, el('b', {}, String(coverage.out_of_reach)), ' out of reach'),
       badge(findings.length ? 'fail' : 'not_applicable', counted(findings.length, 'open finding')), el('small', {}, growth)),
     panel('Reach over runs', reachCurve(coverage), legend([['items', 'items'], ['pairs', 'pairs; a dot ends a run']])),
-    panel('Pairs', pairMatrix(coverage), legend([['pair-clean', 'clean'], ['pair-finding', 'finding'], ['pair-unseen', 'unseen'], ['pair-out', 'out of reach']])),
+    panel('Pairs', pairMatrix(coverage),
+      legend([['pair-clean', 'clean'], ['pair-finding', 'finding'], ['pair-unseen', 'unseen'], ['pair-out', 'out of reach']])),
     findings.length > 0 && el('div', { class: 'wide' }, panel('Findings', el('ul', { class: 'list' }, findings.map((finding, at) => el('li', {},
       el('strong', {}, coverage.headlines[at]), el('p', {}, finding.message),
       [...finding.also ?? [], ...finding.causes ?? []].map(text => el('small', {}, text)), commandLine(finding.replay)))))),

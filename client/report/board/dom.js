@@ -34,7 +34,11 @@ function keepingFocus(work) {
 /** @param {string} key @returns {HTMLElement | null} */
 const keyed = key => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
 
-/** Replaces an element's children, unless they would be the same: a selection or a click under way survives. @param {Element} parent @param {Child[]} children */
+/**
+ * Replaces an element's children, unless they would be the same: a selection or a click under way survives.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
 function fill(parent, ...children) {
   const draft = el('div', {}, children);
   if (draft.innerHTML !== parent.innerHTML) keepingFocus(() => parent.replaceChildren(...draft.childNodes));

@@ -44,10 +44,13 @@ function cellBody(cell, detail) {
   return [
     told,
     evidence && part(outdated ? 'Last evidence' : 'Evidence', el('div', { class: 'evidence' }, evidence.map(evidenceFigure))),
-    readings && part(outdated ? 'Last readings' : 'Readings', readingList(detail, told ? cell.why : ''), notes?.map(note => el('p', { class: 'note' }, `Note: ${note}`))),
+    readings && part(outdated ? 'Last readings' : 'Readings', readingList(detail, told ? cell.why : ''),
+      notes?.map(note => el('p', { class: 'note' }, `Note: ${note}`))),
     waivers.length + debts.length > 0 && part('Exceptions', el('ul', { class: 'list' },
-      waivers.map(one => el('li', {}, el('strong', {}, `${one.rule} is ${one.quarantine ? 'in quarantine' : 'waived'} until ${one.until}`), el('small', {}, `${one.owner}: ${one.reason}`))),
-      debts.map(one => el('li', {}, el('strong', {}, `${one.rule} is debt`, one.measured !== undefined && `, with a ceiling of ${withUnit(String(one.measured), one.unit)}`),
+      waivers.map(one => el('li', {}, el('strong', {}, `${one.rule} is ${one.quarantine ? 'in quarantine' : 'waived'} until ${one.until}`),
+        el('small', {}, `${one.owner}: ${one.reason}`))),
+      debts.map(one =>
+        el('li', {}, el('strong', {}, `${one.rule} is debt`, one.measured !== undefined && `, with a ceiling of ${withUnit(String(one.measured), one.unit)}`),
         el('small', {}, `${one.by}: ${one.reason}`))))),
     detail.ruling_command && part('Rule on it (or --object)', commandLine(detail.ruling_command)),
     part(cell.at ? 'Run it again' : 'Run it', commandLine(detail.command)),
@@ -96,9 +99,11 @@ function neighbour(direction) {
 /** @param {Row} row @param {Cell} [cell] */
 function drawerHead(row, cell) {
   /** @param {string} name @param {string} label @param {() => void} onclick */
-  const tool = (name, label, onclick) => el('button', { type: 'button', class: 'plain', 'data-key': name, 'aria-label': label, title: label, autofocus: name === 'close', onclick }, icon(name));
+  const tool = (name, label, onclick) =>
+    el('button', { type: 'button', class: 'plain', 'data-key': name, 'aria-label': label, title: label, autofocus: name === 'close', onclick }, icon(name));
   /** @param {string} name @param {number} direction */
-  const step = (name, direction) => neighbour(direction) && tool(name, `The ${name} subject`, () => openDrawer(neighbour(direction)?.id ?? row.id, chosen.check));
+  const step = (name, direction) =>
+    neighbour(direction) && tool(name, `The ${name} subject`, () => openDrawer(neighbour(direction)?.id ?? row.id, chosen.check));
   return el('header', {}, thumbnail(row),
     el('div', {}, el('h2', { id: 'drawer-title' }, subjectName(row.id)), el('p', {}, cell && el('strong', {}, chosen.check), badge(cell?.state ?? row.stage))),
     step('previous', -1), step('next', 1), tool('close', 'Close', () => drawer.close()));
@@ -114,7 +119,8 @@ async function drawDrawer() {
   if (!row) return drawer.close();
   const detail = cell && await detailOf(row, chosen.check);
   if (signature !== drawnDrawer) return;
-  const body = !cell ? subjectBody(row) : detail ? cellBody(cell, detail) : el('p', { class: 'callout is-no_verdict' }, 'vernier board does not answer, so the readings cannot be shown.');
+  const body = !cell ? subjectBody(row) : detail ? cellBody(cell, detail)
+    : el('p', { class: 'callout is-no_verdict' }, 'vernier board does not answer, so the readings cannot be shown.');
   const [scrolled, unfolded] = drawer.dataset.place === place ? [drawer.scrollTop, Boolean(drawer.querySelector('details[open]'))] : [0, false];
   keepingFocus(() => drawer.replaceChildren(drawerHead(row, cell), el('div', { class: 'body' }, body)));
   drawer.querySelector('details')?.toggleAttribute('open', unfolded);

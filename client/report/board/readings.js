@@ -15,10 +15,15 @@ function limitText({ min, max }) {
 
 /** @param {Where} [where] */
 function whereText({ stage, state, at_ms: at, selector } = {}) {
-  return [stage && `on ${stage}`, state && `in state ${state}`, at !== undefined && `at ${Math.round(at)} ms`, selector && `in ${selector}`].filter(Boolean).join(' ');
+  return [stage && `on ${stage}`, state && `in state ${state}`, at !== undefined && `at ${Math.round(at)} ms`,
+    selector && `in ${selector}`].filter(Boolean).join(' ');
 }
 
-/** A scale with the allowed stretch marked on it, a needle at the measurement, and a notch at any ceiling of debt. @param {Reading} reading @param {number} [ceiling] */
+/**
+ * A scale with the allowed stretch marked on it, a needle at the measurement, and a notch at any ceiling of debt.
+ * @param {Reading} reading
+ * @param {number} [ceiling]
+ */
 function gauge({ measured, min, max }, ceiling) {
   if (measured === undefined || (min ?? max) === undefined) return el('span');
   const values = [0, measured, min, max, ceiling].filter(value => value !== undefined);
@@ -50,7 +55,8 @@ function readingItem(reading, detail, told) {
       limit && reading.measured !== undefined && el('small', {}, ` limit ${limit}`)),
     (remarks || place) && el('p', {}, remarks, place && el('small', {}, place)),
     settled && !told.includes(settled.why) && el('p', {}, settled.why),
-    reading.items && el('ul', {}, reading.items.map(item => el('li', {}, item.message, item.ignored && ' (ignored)', item.where && el('small', {}, whereText(item.where))))));
+    reading.items && el('ul', {},
+      reading.items.map(item => el('li', {}, item.message, item.ignored && ' (ignored)', item.where && el('small', {}, whereText(item.where))))));
 }
 
 /** The readings that need attention come first. @param {Detail} detail @param {string} told */
@@ -67,10 +73,12 @@ function attemptList(attempts, { flake }) {
     flake && el('p', { class: 'callout is-flaky' }, flake.flaky && el('strong', {}, 'Flaky. '),
       `${flake.failures} of ${flake.attempts} attempts in 14 days failed, and the same files have both passed and failed.`),
     attempts.length > 1 && el('div', { class: 'attempts', 'aria-hidden': 'true' },
-      attempts.slice(0, mostMarks).reverse().map(attempt => el('i', { class: `is-${attempt.verdict}`, title: `${words(attempt.verdict)}, ${dated(attempt.at)}` }))),
+      attempts.slice(0, mostMarks).reverse().map(attempt =>
+        el('i', { class: `is-${attempt.verdict}`, title: `${words(attempt.verdict)}, ${dated(attempt.at)}` }))),
     el('details', { 'data-part': 'attempts' }, el('summary', { 'data-key': 'attempts' }, `${counted(attempts.length, 'attempt')} on this machine`),
       el('ul', { class: 'list' }, attempts.map(attempt => el('li', {},
         el('span', {}, badge(attempt.verdict), ' ', attempt.summary),
-        el('small', {}, [dated(attempt.at), attempt.elapsed_ms && lasting(attempt.elapsed_ms), attempt.fingerprint && `fingerprint ${attempt.fingerprint.slice(0, 8)}`].filter(Boolean).join(' · ')))))),
+        el('small', {}, [dated(attempt.at), attempt.elapsed_ms && lasting(attempt.elapsed_ms),
+          attempt.fingerprint && `fingerprint ${attempt.fingerprint.slice(0, 8)}`].filter(Boolean).join(' · ')))))),
   ];
 }

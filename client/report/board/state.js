@@ -38,7 +38,13 @@ function choose(change) {
 /** Opens one of a subject's cells or, without a check, the subject. @param {string} subject */
 const openDrawer = (subject, check = '') => choose({ subject, check });
 
-/** A button that sets a filter, or takes it off again. @param {'stage' | 'state' | 'column'} key @param {string} value @param {string} className @param {Child[]} children */
+/**
+ * A button that sets a filter, or takes it off again.
+ * @param {'stage' | 'state' | 'column'} key
+ * @param {string} value
+ * @param {string} className
+ * @param {Child[]} children
+ */
 function filterButton(key, value, className, ...children) {
   return el('button', {
     type: 'button', class: className, 'data-key': `${key} ${value}`, 'aria-pressed': String(chosen[key] === value),

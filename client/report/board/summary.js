@@ -26,7 +26,8 @@ function proportions(parts) {
 function drawSummary() {
   const { stages, subjects, rows } = known.view;
   /** @param {number} count @param {Child} label @param {string} meaning */
-  const figure = (count, label, meaning) => [el('b', {}, count.toLocaleString('en')), ' ', el('span', { class: 'label' }, label), ' ', el('small', {}, meaning)];
+  const figure = (count, label, meaning) =>
+    [el('b', {}, count.toLocaleString('en')), ' ', el('span', { class: 'label' }, label), ' ', el('small', {}, meaning)];
   const cells = rows.reduce((sum, row) => sum + Object.keys(row.cells).length, 0);
   // While they fit, each subject is one mark on the scale.
   const marks = subjects <= 60 ? allStages.flatMap(stage => Array(stages[stage]).fill([stage, 1])) : allStages.map(stage => [stage, stages[stage]]);

@@ -1,4 +1,7 @@
-/** Rows are kept while they stay the same, so that a running gate redraws only what it changes. @type {Map<string, {signature: string, element: HTMLElement}>} */
+/**
+ * Rows are kept while they stay the same, so that a running gate redraws only what it changes.
+ * @type {Map<string, {signature: string, element: HTMLElement}>}
+ */
 let drawnRows = new Map();
 
 const hasReviews = () => known.view.rows.some(row => row.needs || row.reviews);
@@ -10,7 +13,8 @@ const cellKey = (subject, check) => JSON.stringify([subject, check]);
 function thumbnail(row) {
   const src = pictureURL(row.thumbnail);
   const initial = [...row.id.slice(row.id.lastIndexOf('/') + 1)][0] ?? '';
-  return src ? el('img', { class: 'thumbnail', src, alt: '', loading: 'lazy' }) : el('span', { class: 'thumbnail', 'aria-hidden': 'true' }, initial.toUpperCase());
+  return src ? el('img', { class: 'thumbnail', src, alt: '', loading: 'lazy' })
+    : el('span', { class: 'thumbnail', 'aria-hidden': 'true' }, initial.toUpperCase());
 }
 
 /** @param {string} id */
@@ -46,7 +50,8 @@ function cellButton(row, check, state, label, caption, why) {
 function tableRow(row, columns, withReviews, running) {
   const reviews = reviewState(row);
   return el('tr', { class: `is-${row.stage}` },
-    el('th', { scope: 'row' }, el('button', { type: 'button', tabindex: '-1', class: 'subject', 'data-key': cellKey(row.id, ''), 'aria-haspopup': 'dialog', onclick: () => openDrawer(row.id) },
+    el('th', { scope: 'row' }, el('button',
+      { type: 'button', tabindex: '-1', class: 'subject', 'data-key': cellKey(row.id, ''), 'aria-haspopup': 'dialog', onclick: () => openDrawer(row.id) },
       thumbnail(row), el('span', {}, subjectName(row.id), ' ', el('small', {}, row.stage)))),
     columns.map(check => {
       const cell = cellOf(row, check);
