@@ -56,7 +56,8 @@ type Reading struct {
 	Limit
 	Unit       string  `json:"unit,omitempty"`
 	Examined   int     `json:"examined" doc:"How many things the rule looked at."`
-	Unexamined int     `json:"unexamined,omitempty" doc:"How many a cap left out."`
+	Unexamined int     `json:"unexamined,omitempty" doc:"How many it left out."`
+	LeftOut    string  `json:"left_out,omitempty" doc:"What those were, such as: 3 controls past max_controls."`
 	Where      *Where  `json:"where,omitempty"`
 	Message    string  `json:"message,omitempty"`
 	Items      []Item  `json:"items,omitempty" doc:"Each offender, for a rule about many things."`

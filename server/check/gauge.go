@@ -46,12 +46,13 @@ type Gauge struct {
 	rule    Rule
 	skipped bool
 
-	worst                *Observation
-	examined, unexamined int
-	items                []api.Item
-	undecided            *api.Reason
-	doubt                Drawing
-	done                 bool
+	worst     *Observation
+	examined  int
+	gaps      Gaps
+	items     []api.Item
+	undecided *api.Reason
+	doubt     Drawing
+	done      bool
 }
 
 // Wanted is false for a rule that is skipped or off, whose facts need not be gathered.
@@ -100,8 +101,13 @@ func (g *Gauge) Count(t Tally) {
 // List adds items that change no value, such as exempt ones.
 func (g *Gauge) List(items ...api.Item) { g.items = append(g.items, items...) }
 
+// Omit records things that were not examined, which the reading then names whatever its verdict.
+func (g *Gauge) Omit(gaps ...Gap) { g.gaps = g.gaps.Plus(gaps...) }
+
 // LeaveOut counts things that were not examined.
-func (g *Gauge) LeaveOut(count int) { g.unexamined += count }
+//
+// Deprecated: Omit also says what they were.
+func (g *Gauge) LeaveOut(count int) { g.Omit(Gap{Count: count, What: "thing(s)"}) }
 
 // Undecided leaves the rule without a verdict, unless it fails. The first reason stays. evidence may be nil.
 func (g *Gauge) Undecided(reason api.Reason, evidence Drawing) {
@@ -142,7 +148,7 @@ func (g *Gauge) read(cutShort *api.Reason) (api.Reading, Drawing) {
 		reading.Limit, reading.Message = api.Limit{}, g.rule.Off
 		return reading, nil
 	}
-	reading.Examined, reading.Unexamined, reading.Items = g.examined, g.unexamined, g.items
+	reading.Examined, reading.Unexamined, reading.LeftOut, reading.Items = g.examined, g.gaps.Count(), g.gaps.String(), g.items
 	reading.Message = "There was nothing to examine."
 	var draw Drawing
 	if worst := g.worst; worst != nil && (g.examined > 0 || worst.Value > 0) {
@@ -161,8 +167,8 @@ func (g *Gauge) read(cutShort *api.Reason) (api.Reading, Drawing) {
 	if reason == nil && !g.done {
 		reason = cutShort
 	}
-	if reason == nil && reading.Measured == nil && g.unexamined > 0 {
-		reason = &api.Reason{Code: api.Unsupported, Message: "Everything that the rule is about was left unexamined."}
+	if reason == nil && reading.Measured == nil && len(g.gaps) > 0 {
+		reason = &api.Reason{Code: api.Unsupported, Message: "Everything that the rule is about was left unexamined: " + reading.LeftOut + "."}
 	}
 	if reason != nil {
 		reading.Verdict, reading.Reason, reading.Message, draw = api.NoVerdict, reason, reason.Message, g.doubt

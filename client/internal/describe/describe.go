@@ -2,6 +2,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -21,13 +22,34 @@ func Reading(r api.Reading) string {
 		limit = "limit " + text
 	}
 	if r.Unexamined > 0 {
-		capped = fmt.Sprintf("%d of %d not examined", r.Unexamined, r.Examined+r.Unexamined)
+		capped = "not examined: " + leftOut(r)
 	}
 	message := r.Message
 	if r.Reason != nil {
 		message = Reason(r.Reason)
 	}
 	return Join(": ", Join(", ", measured, limit, where(r.Where), capped), message)
+}
+
+// Unexamined says what the passing readings left out, for the one line that stands for them all. It is empty if they saw everything.
+func Unexamined(readings []api.Reading) string {
+	var gaps []string
+	for _, r := range readings {
+		if r.Verdict != api.Pass || r.Unexamined == 0 {
+			continue
+		}
+		for gap := range strings.SplitSeq(leftOut(r), "; ") {
+			if !slices.Contains(gaps, gap) {
+				gaps = append(gaps, gap)
+			}
+		}
+	}
+	return when(len(gaps) > 0, "not examined: "+strings.Join(gaps, "; "))
+}
+
+// leftOut falls back on the count for a result that has only that.
+func leftOut(r api.Reading) string {
+	return cmp.Or(r.LeftOut, fmt.Sprintf("%d of %d for %s", r.Unexamined, r.Examined+r.Unexamined, r.Rule))
 }
 
 // Item gives one offender of a rule.

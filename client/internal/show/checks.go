@@ -88,7 +88,7 @@ func (r *Checks) print(one Cell, result *api.Result, saved []string) {
 	if shared {
 		r.line(api.NoVerdict, one, "", describe.Reason(result.Reason))
 	} else if result.Verdict != api.Fail && sharing == 0 {
-		r.line(result.Verdict, one, "", "")
+		r.line(result.Verdict, one, "", describe.Unexamined(result.Readings))
 	}
 	for _, reading := range result.Readings {
 		ownReason := reading.Reason != nil && (!shared || !sameReason(reading.Reason, result.Reason))
