@@ -59,6 +59,7 @@ func exchange[T any](ctx context.Context, c *Client, route string, body *form,
 			answer, missing, err = read(response)
 		}
 		if !body.supply(missing) {
+			tellWithheld(body.withheld(missing), answer, err)
 			return answer, err
 		}
 		if answer != nil {

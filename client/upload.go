@@ -45,12 +45,14 @@ func Bytes(name string, data []byte) Upload {
 }
 
 // Folder uploads every file under dir, except dotfiles and links that lead out of it.
+// What lies in a linked folder is sent as by Needed, and a file that the job misses and may not have is told of in the same way.
 func Folder(dir string) Upload {
 	return Upload{func(f *form) error {
 		root, err := needs.OpenRoot(dir)
 		if err != nil {
 			return err
 		}
+		f.roots = append(f.roots, needs.NewFinder(root))
 		return walkVisible(os.DirFS(dir), func(name string, _ fs.DirEntry) {
 			if path, ok := root.Locate(name); ok {
 				f.parts = append(f.parts, diskPart(name, path))
@@ -75,9 +77,15 @@ func FS(fsys fs.FS) Upload {
 //
 // Plain references in HTML, CSS and JavaScript are followed beforehand. If the job still misses a file that
 // is there, the call is made again with it; paths given as known, from an earlier result's Loaded, save that run.
-func Needed(root string, known ...string) Upload {
+//
+// If the job misses a file that is there and may not be sent, a check has no verdict, for the reason api.NotSent.
+// Any other answer has a note. Either names the file and the remedy.
+func Needed(root string, known ...string) Upload { return NeededIn(root, root, known...) }
+
+// NeededIn is Needed for a root whose links may lead to any file of the folder project that is not hidden.
+func NeededIn(project, root string, known ...string) Upload {
 	return Upload{func(f *form) error {
-		opened, err := needs.OpenRoot(root)
+		opened, err := needs.OpenRootIn(project, root)
 		if err != nil {
 			return err
 		}

@@ -111,8 +111,11 @@ func TestNothingHiddenOrOutsideIsSent(t *testing.T) {
 			"out.txt", "up/outside.txt", "in.txt", "open.txt")
 	})
 	for _, upload := range []client.Upload{client.Needed(root), client.Folder(root)} {
-		_, err := c.Contract(t.Context(), page("p.html"), upload)
+		result, err := c.Contract(t.Context(), page("p.html"), upload)
 		must(t, err)
+		if result.Verdict != api.NoVerdict || result.Reason.Code != api.NotSent || len(result.Notes) != 5 {
+			t.Errorf("six files were withheld, one for the reason and five for the notes; got %s, %v and %q", result.Verdict, result.Reason, result.Notes)
+		}
 		if got := (*rounds)[len(*rounds)-1].names(); strings.Join(got, " ") != "in.txt open.txt p.html" {
 			t.Errorf("sent %q", got)
 		}

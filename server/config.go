@@ -31,7 +31,7 @@ type Config struct {
 	Chromium string
 	// NoSandbox switches Chromium's sandbox off. For root it is always off.
 	NoSandbox bool
-	// LazyBrowsers launches none until a page needs one, and leaves Chromium's version unknown.
+	// LazyBrowsers launches none until a page needs one.
 	LazyBrowsers bool
 	// RecycleJobs and RecycleBytes are the jobs done, and the memory held between jobs, at which a browser is replaced.
 	RecycleJobs  int

@@ -18,6 +18,9 @@ const (
 	Unsupported    Code = "unsupported"
 )
 
+// NotSent is the reason that a client gives a result whose page asked for a file that is on disk and may not be uploaded.
+const NotSent Code = "not_sent"
+
 // Why a request was refused.
 const (
 	Malformed       Code = "malformed"

@@ -58,7 +58,7 @@ func (c pageComposer) scene(a Arrangement) (s scene, err error) {
 		for _, id := range a.Parts() {
 			known = append(known, c.parts[id].Files...)
 		}
-		s.uploads = []client.Upload{client.Needed(c.status.Project.Root, known...)}
+		s.uploads = []client.Upload{c.status.Project.Needed(known...)}
 	}
 	return s, json.Unmarshal(request.Body, &s.Scene)
 }

@@ -56,7 +56,7 @@ func readPage(project *ledger.Project, subject *ledger.Subject, p *part) (*grid.
 	return page, err
 }
 
-func gridScene(root string, g grid.Grid) scene {
+func gridScene(project *ledger.Project, g grid.Grid) scene {
 	text, files := g.Document()
 	s := scene{uploads: []client.Upload{client.Bytes(gridFile, []byte(text))}}
 	s.Source.File, s.View = gridFile, api.View{Width: g.Slot.X, Height: g.Slot.Y, FullPage: true, Clock: api.ClockVirtual}
@@ -69,7 +69,7 @@ func gridScene(root string, g grid.Grid) scene {
 			known = append(known, page.Files...)
 		}
 	}
-	s.uploads = append(s.uploads, client.Needed(root, known...))
+	s.uploads = append(s.uploads, project.Needed(known...))
 	return s
 }
 
@@ -83,7 +83,7 @@ func (c gridComposer) scene(a Arrangement) (scene, error) {
 			return scene{}, cannotJudgef("%v", err)
 		}
 	}
-	return gridScene(c.status.Project.Root, g), nil
+	return gridScene(c.status.Project, g), nil
 }
 
 func (gridComposer) place(_ context.Context, a Arrangement) (places [grid.Slots]place, _ error) {

@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/client/explore/grid"
 	"github.com/vernier/vernier/client/internal/needs"
@@ -55,7 +54,7 @@ func (e *Explorer) survey(ctx context.Context, ids []string, progress func(done,
 
 func (e *Explorer) surveyOne(ctx context.Context, subject *ledger.Subject) (*part, error) {
 	p := &part{Renderer: e.renderer, Fit: 1, Random: true}
-	root, err := needs.OpenRoot(e.status.Project.Root)
+	root, err := needs.OpenRootIn(e.status.Project.Dir, e.status.Project.Root)
 	if err != nil {
 		return p, err
 	}
@@ -78,7 +77,7 @@ func (e *Explorer) surveyOne(ctx context.Context, subject *ledger.Subject) (*par
 	if err != nil {
 		return p, cannotJudgef("%v", err)
 	}
-	alone := gridScene(e.status.Project.Root, grid.Grid{Pages: [grid.Slots]*grid.Page{page}, Slot: size, Seed: 1, PressAtMS: e.settings.pressAtMS()})
+	alone := gridScene(e.status.Project, grid.Grid{Pages: [grid.Slots]*grid.Page{page}, Slot: size, Seed: 1, PressAtMS: e.settings.pressAtMS()})
 	alone.View.FullPage = false
 	request := api.MeasureRequest{Scene: alone.Scene, TimesMS: e.settings.moments(), Values: map[string]string{"random": grid.UsedRandom}}
 	inSlot, err := e.service.Measure(ctx, request, alone.uploads...)
@@ -107,7 +106,7 @@ func notForGrid(subject *ledger.Subject) string {
 func (e *Explorer) findFit(ctx context.Context, subject *ledger.Subject, p *part) (*api.Measurement, image.Point, error) {
 	look := func(size image.Point) (*api.Measurement, float64, error) {
 		scene := api.Scene{Source: api.Source{File: subject.File}, View: api.View{Width: size.X, Height: size.Y}}
-		seen, err := e.service.Measure(ctx, api.MeasureRequest{Scene: scene, TimesMS: e.settings.TimesMS}, client.Needed(e.status.Project.Root, p.Files...))
+		seen, err := e.service.Measure(ctx, api.MeasureRequest{Scene: scene, TimesMS: e.settings.TimesMS}, e.status.Project.Needed(p.Files...))
 		if err != nil {
 			return nil, 0, err
 		} else if seen.Page == nil {

@@ -36,6 +36,9 @@ type Activity struct {
 
 // Begin makes a command visible to vernier now and to the board, until End.
 func (l *Ledger) Begin(command string) (*Activity, error) {
+	if l.unwritable != nil {
+		return nil, l.unwritable
+	}
 	if err := os.MkdirAll(l.StatePath(runningFolder), 0o777); err != nil {
 		return nil, err
 	}

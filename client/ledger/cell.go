@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/describe"
 )
 
 // State is where one check of one subject stands.
@@ -38,6 +39,8 @@ type Cell struct {
 	Why     string   `json:"why"`
 	Changes []Change `json:"changes,omitempty"` // that made it stale
 	Flake   *Flake   `json:"flake,omitempty"`   // nil unless it has both passed and failed on one fingerprint
+	// Unexamined says what the rules that are in order left out, if anything. It keeps no cell from passing.
+	Unexamined string `json:"unexamined,omitempty"`
 
 	Subject *Subject `json:"-"`
 	Check   *Check   `json:"-"`
@@ -130,6 +133,7 @@ func (c *Cell) judge(today string) {
 			whys[counted.State] = append(whys[counted.State], counted.Why)
 		}
 	}
+	c.Unexamined = c.unexamined()
 	// The service's own verdict counts too, where no reading bears it out.
 	if verdict := c.Result.Verdict; !seen[verdict] {
 		whys[stateOf(verdict)] = append(whys[stateOf(verdict)], describeReason(c.Result.Reason))
@@ -141,6 +145,17 @@ func (c *Cell) judge(today string) {
 		}
 	}
 }
+
+func (c *Cell) unexamined() string {
+	partial := filter(c.Result.Readings, func(r api.Reading) bool { return r.Unexamined > 0 && c.StateOf(r).Holds() })
+	for i := range partial {
+		partial[i].Verdict = api.Pass // a ruling or a waiver has not seen the rest either
+	}
+	return describe.Unexamined(partial)
+}
+
+// PartlyExamined reports a cell that holds although something was left unexamined.
+func (c *Cell) PartlyExamined() bool { return c.State.Holds() && c.Unexamined != "" }
 
 func stateOf(verdict api.Verdict) State {
 	switch verdict {

@@ -43,24 +43,16 @@ func runCell(ctx context.Context, service *client.Client, status *Status, cell *
 	}
 	dates := project.inputDates(subject)
 	before := newDisk(project)
-	ran.files = FileSet{Loaded: map[string]string{}, Inputs: before.inputsOf(subject)}
-	if subject.File != "" {
-		ran.files.Loaded[subject.Path()] = before.upload(subject.Path())
-	}
-
-	began := time.Now()
-	ran.answer, err = service.Check(ctx, cell.Check.Kind, request.Body, client.Needed(project.Root, known...))
-	ran.took = time.Since(began)
-	if err != nil {
-		ran.err = explainRefusal(err, cell, request)
-		return ran
-	}
-	request.concealIn(ran.answer)
-	// The service's digests are of the bytes that it judged, whatever has become of the files since.
-	for _, file := range ran.answer.Loaded {
-		if file.Path != "" {
-			ran.files.Loaded[file.Path] = file.SHA256[:min(len(file.SHA256), digestLength)]
+	inputs := before.inputsOf(subject)
+	// A file with a rival is rare. The result rests on the rival too, so the run is repeated with it read beforehand.
+	const mostRounds = 3
+	for range mostRounds {
+		ran.files = FileSet{Loaded: map[string]string{}, Inputs: inputs, Options: request.files}
+		complete := ran.ask(ctx, service, request, before, known)
+		if complete {
+			break
 		}
+		known, before = append(known, slices.Sorted(maps.Keys(ran.files.Loaded))...), newDisk(project)
 	}
 	for name, date := range project.inputDates(subject) {
 		if !date.Equal(dates[name]) {
@@ -68,6 +60,48 @@ func runCell(ctx context.Context, service *client.Client, status *Status, cell *
 		}
 	}
 	return ran
+}
+
+// ask sends the request, and fills in the answer and the files that it loaded. They are complete unless one has
+// a rival that was not seen on disk beforehand.
+func (ran *cellRun) ask(ctx context.Context, service *client.Client, request Request, before *disk, known []string) (complete bool) {
+	cell, project := ran.cell, before.project
+	if cell.Subject.File != "" {
+		ran.files.Loaded[cell.Subject.Path()] = before.upload(cell.Subject.Path())
+	}
+	seen := map[string]string{}
+	for _, name := range append(slices.Collect(maps.Keys(ran.files.Loaded)), known...) {
+		for _, rival := range before.rivalsOf(name) {
+			seen[rival] = before.upload(rival)
+		}
+	}
+
+	began := time.Now()
+	answer, err := service.Check(ctx, cell.Check.Kind, request.Body, project.Needed(known...))
+	ran.answer, ran.took = answer, time.Since(began)
+	if err != nil {
+		ran.err = explainRefusal(err, cell, request)
+		return true
+	}
+	request.concealIn(answer)
+	after := newDisk(project)
+	for _, file := range answer.Loaded {
+		switch {
+		case file.Missing && after.upload(file.Path) == withheld:
+			ran.files.Loaded[file.Path] = withheld
+		case file.Path != "":
+			// The service's digests are of the bytes that it judged, whatever has become of the files since.
+			ran.files.Loaded[file.Path] = file.SHA256[:min(len(file.SHA256), digestLength)]
+		}
+	}
+	for _, rival := range after.unknownRivals(ran.files) {
+		digest, read := seen[rival]
+		if !read {
+			return false
+		}
+		ran.files.Loaded[rival] = digest
+	}
+	return true
 }
 
 func (p *Project) inputDates(subject *Subject) map[string]time.Time {
@@ -98,7 +132,7 @@ func (l *Ledger) record(status *Status, ran *cellRun) (*Cell, error) {
 	cell := *ran.cell
 	at := l.stamp()
 	if cell.Result != nil {
-		at = forcedAfter(cell.Result.At, at) // a clock that is behind must not let the older result win
+		at = forcedAfter(cmp.Or(status.survey.lastRun[cell.key()], cell.Result.At), at) // a clock that is behind must not let the older result win
 	}
 	result, detail, attempt := &Result{At: at}, Detail{}, Attempt{}
 	if ran.err == nil {
@@ -144,6 +178,9 @@ func (l *Ledger) record(status *Status, ran *cellRun) (*Cell, error) {
 	cell.Result, cell.Changes, cell.Settled = result, nil, nil
 	cell.judge(status.survey.today())
 	return &cell, l.write(func(tx *sql.Tx) error {
+		if err := status.survey.keepReplacement(tx, cell.key()); err != nil {
+			return err
+		}
 		return cmp.Or(saveResult(tx, cell.key(), result, ran.files, detail), saveAttempt(tx, cell.key(), attempt))
 	})
 }

@@ -18,6 +18,9 @@ type Check struct {
 	Kind    string          // of the service's check; the same as Name unless check: says otherwise
 	Options json.RawMessage // an object with sorted keys, in which ${NAME} stands unexpanded
 	Line    int
+
+	project *Project
+	files   []string // that its options stand for, as they are written
 }
 
 // object is a JSON object of options. It is untyped because the service may know options that this package does not.
@@ -74,7 +77,7 @@ func (p *Project) overlayChecks(base []Check, list field) ([]Check, error) {
 			continue
 		}
 		if at < 0 {
-			at, checks = len(checks), append(checks, Check{Name: f.key, Kind: f.key})
+			at, checks = len(checks), append(checks, Check{Name: f.key, Kind: f.key, project: p})
 		}
 		if err := checks[at].overlay(f); err != nil {
 			return nil, err
@@ -108,7 +111,8 @@ func (c *Check) overlay(f field) error {
 			return mistakeAt(f.line, "the subject says what to load; under source, give only headers, storage_state or init_script")
 		}
 	}
-	c.Options, c.Line = canonical.JSON(overlaid(decodeObject(c.Options), options)), f.line
+	options = overlaid(decodeObject(c.Options), options)
+	c.Options, c.Line, c.files = canonical.JSON(options), f.line, filesNamedIn(options)
 	return nil
 }
 

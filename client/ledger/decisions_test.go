@@ -61,6 +61,18 @@ func TestATextReviewLastsWhileTheWordsDo(t *testing.T) {
 	}
 }
 
+func TestATextReviewExpiresWithAFileOfAnyKindThatMayHoldWords(t *testing.T) {
+	for name, stage := range (files{"t.xml": "unproven", "t.tsv": "unproven", "strings": "unproven", "t.png": "approved"}) {
+		p := ledgertest.New(t, files{"a.html": "get " + name, name: "Free shipping", ledger.ProjectFile: oneCheck + "reviews: [text]"})
+		loadPages(t, p)
+		p.Run()
+		p.Must(p.Review("a", review(ledger.TextReview, ledger.Accept, "Ada")))
+		p.Write(name, "No refunds")
+		p.Run()
+		p.Stands("a " + stage + " pass")
+	}
+}
+
 func TestARulingSettlesOnlyWhatNeedsOne(t *testing.T) {
 	p := ledgertest.New(t, files{"a.html": "size=needs_review", "b.html": "size=needs_review errors=timeout", "c.html": "size=11", ledger.ProjectFile: oneCheck})
 	p.Run()

@@ -3,6 +3,7 @@ package ledger
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -75,10 +76,12 @@ type Change struct {
 	Text   string `json:"text"`
 	Path   string `json:"path,omitempty"`   // from the project's folder
 	Commit string `json:"commit,omitempty"` // that last changed Path, where git knows
+	// LineEnds says that the file differs in nothing else.
+	LineEnds bool `json:"line_ends,omitempty"`
 }
 
 func (c Change) String() string {
-	if c.Commit != "" {
+	if c.Commit != "" && !c.LineEnds { // a checkout converts line ends, with no commit
 		return c.Text + " in " + c.Commit
 	}
 	return c.Text
@@ -95,6 +98,9 @@ func describeChanges(changes []Change) string {
 	}
 	if len(files) > 0 {
 		texts = append([]string{firstFew(files)}, texts...)
+	}
+	if slices.ContainsFunc(changes, func(c Change) bool { return c.LineEnds }) {
+		texts = append(texts, lineEndsRemedy)
 	}
 	return strings.Join(texts, "; ")
 }

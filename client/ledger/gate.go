@@ -103,19 +103,17 @@ func (r *Run) stageOfChosenCells() Stage {
 	return Approved
 }
 
-// Headline is the verdict in capitals.
+// Headline is the verdict in capitals. It says that the gate fails only if something has failed.
 func (r *Run) Headline() string {
-	switch {
-	case r.Holds():
-		return "GATE HOLDS"
-	case !r.Choice.Partial():
-		return "GATE FAILS"
+	verdict := map[Stage]string{Approved: "GATE HOLDS", Failing: "GATE FAILS", Unproven: "GATE UNPROVEN"}[r.Stage()]
+	if !r.Choice.Partial() {
+		return verdict
 	}
 	scope := "partial run of " + Count(len(r.Chosen), "cell") + ": " + r.Choice.String()
 	if r.Stage() == Approved {
 		return "NO VERDICT ON THE GATE (" + scope + "; this part is in order)"
 	}
-	return "GATE FAILS (" + scope + ")"
+	return verdict + " (" + scope + ")"
 }
 
 // Gate runs what is not current, cheapest first, and records each result as it comes.
@@ -126,6 +124,9 @@ func (l *Ledger) Gate(ctx context.Context, service *client.Client, options GateO
 
 // GateWith is Gate for a service that is costly to reach: it connects once the project has been read without a mistake.
 func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*client.Client, error), options GateOptions) (*Run, error) {
+	if l.unwritable != nil {
+		return nil, l.unwritable
+	}
 	s, err := l.survey()
 	if err != nil {
 		return nil, err
@@ -143,7 +144,7 @@ func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*c
 	}
 	seen.Seen = forcedAfter(s.service.Seen, seen.Seen)
 	if _, err := l.db.Exec(`REPLACE INTO service VALUES (1, ?)`, string(canonical.JSON(seen))); err != nil {
-		return nil, err
+		return nil, l.explainStorage(err)
 	}
 	if !seen.sameAs(s.service) {
 		if err := run.refresh(l, nil); err != nil {
@@ -157,7 +158,7 @@ func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*c
 	run.Due = len(due)
 	if run.Due > 0 {
 		if err := r.run(ctx, run.Status, due); err != nil {
-			return nil, err
+			return nil, l.explainStorage(err)
 		}
 		run.Ran, run.Trouble = len(r.justRun), r.trouble
 		run.Status, run.Chosen = nil, nil // a large project's should not be in memory twice

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/vernier/vernier/client/internal/canonical"
+	"github.com/vernier/vernier/client/internal/needs"
 )
 
 var (
@@ -26,6 +27,14 @@ func Init(dir string, checks []string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	root, err := needs.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	pages = filter(pages, func(page string) bool {
+		_, there := root.Locate(page)
+		return there
+	})
 	if len(pages) == 0 {
 		return nil, mistakef("there is no .html file in this folder or below it; run vernier init where the pages are, or write a %s with a url subject", ProjectFile)
 	}

@@ -56,17 +56,26 @@ type Ledger struct {
 	// Now dates new records, and ends waivers.
 	Now func() time.Time
 
-	db *sql.DB
+	db         *sql.DB
+	unwritable error // why the records can only be read, or nil
 }
 
 // Open opens the ledger of the project in dir, or in the nearest folder above it.
+// Where nothing can be written, as in a read-only checkout, the records can still be read.
 func Open(dir string) (*Ledger, error) {
 	dir, err := findProject(dir)
 	if err != nil {
 		return nil, err
 	}
 	l := &Ledger{Dir: dir, Now: time.Now}
-	if err := l.openStore(); err != nil {
+	err = l.explainStorage(l.openStore())
+	if errors.As(err, new(unwritableError)) {
+		l.unwritable = err
+		if err = l.openToRead(); err != nil {
+			err = fmt.Errorf("%s can be neither written nor read: %w; check its permissions and the free space", l.StatePath(databaseFile), err)
+		}
+	}
+	if err != nil {
 		return nil, err
 	}
 	return l, nil

@@ -18,10 +18,10 @@ const lockVersion = 1
 
 // lock is vernier.lock.json. All that concerns a subject stands under it, so that work on different subjects merges.
 type lock struct {
-	Version  int                       `json:"version"`
-	Service  Service                   `json:"service,omitzero"`
-	Accepted []Acceptance              `json:"accepted,omitempty"`
-	Subjects map[string]*lockedSubject `json:"subjects"`
+	Version  int            `json:"version"`
+	Service  Service        `json:"service,omitzero"`
+	Accepted []Acceptance   `json:"accepted,omitempty"`
+	Subjects lockedSubjects `json:"subjects"`
 }
 
 type lockedSubject struct {
@@ -84,6 +84,7 @@ func readLockAt(path, name string) (*lock, error) {
 		return nil, &Mistake{name, lineAt(text, int(syntax.Offset)), fmt.Sprintf("%v; %s", err, remedy)}
 	}
 	if err == nil {
+		k.Subjects.dropMarks()
 		err = k.validate()
 	}
 	if err != nil {
@@ -116,6 +117,9 @@ func (k *lock) validate() error {
 
 // editLock changes the lock file, in turn with any other process. After an error the file is as it was.
 func (l *Ledger) editLock(path string, edit func(*Status) (*lock, error)) error {
+	if l.unwritable != nil {
+		return l.unwritable
+	}
 	turn := flock.New(l.StatePath("snapshot.lock"))
 	if err := turn.Lock(); err != nil {
 		return err

@@ -72,6 +72,33 @@ func TestWorkOnNeighbouringSubjectsMergesInGit(t *testing.T) {
 	ours.Clone().Stands("a approved pass pass; b approved pass pass")
 }
 
+func TestNeighbouringSubjectsAddedOnTwoBranchesMergeInGit(t *testing.T) {
+	for _, added := range [][2]string{{"b", "c"}, {"z1", "z2"}, {"about", "blog"}, {"cube-09", "cube-10"}} {
+		base := ledgertest.New(t, files{"a.html": ""})
+		base.Run()
+		base.Must(base.Snapshot(""))
+		ours, theirs := base.Clone(), base.Clone()
+		for i, side := range []*ledgertest.Project{ours, theirs} {
+			side.Today = side.Today.AddDate(0, 0, 1+i)
+			side.Write(added[i]+".html", "")
+			side.Run()
+			side.Must(side.Snapshot(""))
+		}
+		merge := exec.Command("git", "merge-file", ours.Path(ledger.LockFile), base.Path(ledger.LockFile), theirs.Path(ledger.LockFile))
+		if out, err := merge.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v %s", added, err, out)
+		}
+		ours.Write(added[1]+".html", "")
+		merged := ours.Read(ledger.LockFile)
+		clone := ours.Clone()
+		clone.Stands("a approved pass pass; " + added[0] + " approved pass pass; " + added[1] + " approved pass pass")
+		clone.Must(clone.Snapshot(""))
+		if clone.Read(ledger.LockFile) != merged {
+			t.Errorf("%s: a snapshot rewrote the merged file", added)
+		}
+	}
+}
+
 func TestALockThatCannotBeTrustedIsRefusedAndLeftAlone(t *testing.T) {
 	p := ledgertest.New(t, files{"a.html": "size=11"})
 	p.Run()

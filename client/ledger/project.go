@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/internal/canonical"
 	"github.com/vernier/vernier/client/internal/needs"
 )
@@ -73,6 +74,11 @@ func (p *Project) Subject(id string) *Subject {
 	return &p.Subjects[at]
 }
 
+// Needed uploads the files that a job needs from the root, as client.Needed does. Their links may lead anywhere in the project.
+func (p *Project) Needed(known ...string) client.Upload {
+	return client.NeededIn(p.Dir, p.Root, known...)
+}
+
 // ReadProject reads the project file in dir. What is wrong with it comes as a *Mistake.
 func ReadProject(dir string) (*Project, error) {
 	dir, err := filepath.Abs(dir)
@@ -118,7 +124,7 @@ func ReadProject(dir string) (*Project, error) {
 	}
 	p.rootName = slashed(p.rootName)
 	p.Root = filepath.Join(dir, p.rootName)
-	if p.root, err = needs.OpenRoot(p.Root); err != nil || path.IsAbs(p.rootName) {
+	if p.root, err = needs.OpenRootIn(dir, p.Root); err != nil || path.IsAbs(p.rootName) {
 		return nil, mistakeAt(rootLine, "root must be a folder, given by its path from this file; %q is not", p.rootName)
 	}
 	if err := p.findSubjects(subjects, common); err != nil {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"regexp"
@@ -18,35 +19,50 @@ type Request struct {
 	Body json.RawMessage
 
 	secrets []secret
+	files   map[string]string // the digests of the files that were read into it
 }
 
-// Request joins a check's options with the subject's source, and reads each ${NAME} from the environment.
+// Request joins a check's options with the subject's source. It reads each ${NAME} from the environment, and each file
+// that an option stands for. Neither the name of the subject's file nor the text of a file is searched for ${NAME}.
 func (s *Subject) Request(check Check) (Request, error) {
-	source := object{"file": s.File}
-	if s.URL != "" {
-		source = object{"url": s.URL}
+	r := Request{files: map[string]string{}}
+	var mistake error
+	expand := func(text string, line int) string {
+		expanded, err := r.expand(text, line)
+		mistake = cmp.Or(mistake, err)
+		return expanded
 	}
-	var secrets []secret
-	var unset error
-	body := variable.ReplaceAllStringFunc(string(canonical.JSON(overlaid(decodeObject(check.Options), object{"source": source}))), func(written string) string {
+	options, _ := mapTexts("", decodeObject(check.Options), func(option, text string) any {
+		if check.project == nil || !namesFile(option, text) {
+			return expand(text, check.Line)
+		}
+		value, err := r.readOptionFile(check, option, text)
+		mistake = cmp.Or(mistake, err)
+		return value
+	}).(object)
+	source := object{"file": s.Path() + expand(strings.TrimPrefix(s.File, s.Path()), s.Line)}
+	if s.URL != "" {
+		source = object{"url": expand(s.URL, s.Line)}
+	}
+	r.Body = canonical.JSON(overlaid(options, object{"source": source}))
+	return r, mistake
+}
+
+// expand puts each variable's value into a text from this line of the project file, and notes it as a secret.
+func (r *Request) expand(text string, line int) (expanded string, unset error) {
+	expanded = variable.ReplaceAllStringFunc(text, func(written string) string {
 		if strings.HasPrefix(written, "$$") {
 			return written[1:]
 		}
 		name := written[2 : len(written)-1]
 		value := os.Getenv(name)
 		if value == "" {
-			line := check.Line
-			if strings.Contains(s.URL, written) {
-				line = s.Line
-			}
 			unset = mistakeAt(line, "%s is not set, or empty; set it in the environment, or write $%s for the text itself", name, written)
 		}
-		quoted := canonical.JSON(value)
-		escaped := string(quoted[1 : len(quoted)-1])
 		if len(value) >= shortestSecret {
-			secrets = append(secrets, newSecret(written, value))
+			r.secrets = append(r.secrets, newSecret(written, value))
 		}
-		return escaped
+		return value
 	})
-	return Request{json.RawMessage(body), secrets}, unset
+	return expanded, unset
 }

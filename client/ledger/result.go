@@ -59,7 +59,8 @@ func (r *Result) agreesWith(other *Result) bool {
 	return r == other || r != nil && other != nil && r.Fingerprint == other.Fingerprint && r.Verdict == other.Verdict &&
 		slices.EqualFunc(r.Readings, other.Readings, func(a, b api.Reading) bool {
 			inOrder := a.Verdict != api.Fail && a.Verdict != api.NoVerdict
-			return a.Rule == b.Rule && a.Verdict == b.Verdict && (inOrder || string(canonical.JSON(a)) == string(canonical.JSON(b)))
+			return a.Rule == b.Rule && a.Verdict == b.Verdict && a.Unexamined == b.Unexamined && a.LeftOut == b.LeftOut &&
+				(inOrder || string(canonical.JSON(a)) == string(canonical.JSON(b)))
 		})
 }
 

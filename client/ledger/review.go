@@ -153,6 +153,9 @@ func (s *survey) filesOf(row *Row) FileSet {
 			set.Loaded[name] = s.disk.upload(name)
 		}
 	}
+	for _, name := range s.disk.unknownRivals(set) {
+		set.Loaded[name] = s.disk.upload(name)
+	}
 	return set
 }
 

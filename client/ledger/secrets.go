@@ -73,7 +73,7 @@ func (r Request) concealIn(result *api.Result) {
 	conceal(&cmp.Or(result.Reason, &api.Reason{}).Message)
 	for i := range result.Readings {
 		reading := &result.Readings[i]
-		conceal(&cmp.Or(reading.Reason, &api.Reason{}).Message)
+		conceal(&cmp.Or(reading.Reason, &api.Reason{}).Message, &reading.LeftOut)
 		for j := range reading.Items {
 			concealMessageAndPlace(&reading.Items[j].Message, reading.Items[j].Where)
 		}

@@ -28,6 +28,8 @@ type Status struct {
 	Stages   map[Stage]int `json:"stages"`
 	Cells    map[State]int `json:"cells"`
 	Rows     []*Row        `json:"rows"`
+	// PartlyExamined counts the cells that hold although something was left unexamined.
+	PartlyExamined int `json:"partly_examined"`
 	// Problems fail the gate whatever the cells say.
 	Problems []Problem `json:"problems"`
 
@@ -147,6 +149,9 @@ func (s *Status) count() {
 		s.Stages[row.Stage]++
 		for _, cell := range row.Checks {
 			s.Cells[cell.State]++
+			if cell.PartlyExamined() {
+				s.PartlyExamined++
+			}
 		}
 	}
 	var subjects, cells int
@@ -235,6 +240,9 @@ func (s *Status) Tally() string {
 		states = append(states, fmt.Sprintf("%d %s", s.Cells[state], state.Words()))
 	}
 	tally := fmt.Sprintf("%s = %s; %s = %s", Count(s.Subjects, "subject"), strings.Join(stages, " + "), Count(s.CellCount(), "cell"), strings.Join(states, " + "))
+	if s.PartlyExamined > 0 {
+		tally += "; " + Count(s.PartlyExamined, "cell") + " only partly examined"
+	}
 	if len(s.Problems) > 0 {
 		tally += "; " + Count(len(s.Problems), "problem") + " with the ledger"
 	}

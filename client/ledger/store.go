@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"database/sql"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -14,6 +13,8 @@ import (
 )
 
 const databaseFile = "ledger.db"
+
+const versionsTable = `CREATE TABLE IF NOT EXISTS versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)`
 
 // schema is the ledger's own tables. Times are Unix milliseconds. A change is a further step at the end.
 var schema = []string{`
@@ -37,7 +38,7 @@ func (l *Ledger) openStore() error {
 	if err := os.MkdirAll(l.StatePath(), 0o777); err != nil {
 		return err
 	}
-	if _, err := os.Stat(l.StatePath(".gitignore")); err != nil {
+	if sizeOf(l.StatePath(".gitignore")) == 0 { // a full disk leaves an empty one
 		if err := os.WriteFile(l.StatePath(".gitignore"), []byte("*\n"), 0o666); err != nil {
 			return err
 		}
@@ -49,23 +50,23 @@ func (l *Ledger) openStore() error {
 	}
 	defer func() { _ = turn.Unlock() }()
 
-	address := url.URL{
-		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(l.StatePath(databaseFile)), "/"),
-		RawQuery: "_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)",
-	}
 	var err error
-	if l.db, err = sql.Open("sqlite", address.String()); err != nil {
+	l.db, err = sql.Open("sqlite", l.databaseAddress("_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)"))
+	if err != nil {
 		return err
 	}
-	if _, err = l.db.Exec(`CREATE TABLE IF NOT EXISTS versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)`); err != nil {
-		err = fmt.Errorf("%s cannot be read (%w); move %s away, and the ledger starts again from %s", l.StatePath(databaseFile), err, StateFolder, LockFile)
-	} else {
+	if _, err = l.db.Exec(versionsTable); err == nil {
 		_, err = l.Tables("ledger", schema)
 	}
 	if err != nil {
 		_ = l.db.Close()
 	}
 	return err
+}
+
+func (l *Ledger) databaseAddress(query string) string {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(l.StatePath(databaseFile)), "/"), RawQuery: query}
+	return address.String()
 }
 
 // Tables lets a package keep tables of its own in the ledger's database. Each step is SQL that is run once, in order,
@@ -99,14 +100,18 @@ func (l *Ledger) Tables(owner string, steps []string) (*sql.DB, error) {
 
 // write does all of its work or none.
 func (l *Ledger) write(work func(*sql.Tx) error) error {
+	if l.unwritable != nil {
+		return l.unwritable
+	}
 	tx, err := l.db.Begin()
 	if err != nil {
-		return err
+		return l.explainStorage(err)
 	}
 	if err := work(tx); err != nil {
-		return errors.Join(err, tx.Rollback())
+		_ = tx.Rollback() // on a full disk, SQLite has done so already
+		return l.explainStorage(err)
 	}
-	return tx.Commit()
+	return l.explainStorage(tx.Commit())
 }
 
 // querier is the database, or a transaction in it.

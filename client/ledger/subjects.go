@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/vernier/vernier/client/internal/needs"
 )
 
 // entry is one item of subjects: as it was written.
@@ -151,8 +154,14 @@ func (p *Project) sourcesOf(e entry) ([]Subject, error) {
 	var subjects []Subject
 	for _, name := range names {
 		within, err := filepath.Rel(p.Root, filepath.Join(p.Dir, name))
-		file := filepath.ToSlash(within)
-		if _, there := p.root.Locate(file); err != nil || !there {
+		file := p.spelledAsOnDisk(filepath.ToSlash(within))
+		onDisk, refusal := p.root.Examine(file)
+		switch {
+		case refusal != "":
+			return nil, mistakeAt(e.line, "%s cannot be sent: %s", name, refusal)
+		case e.glob != "" && !exists(filepath.Join(p.Dir, name)):
+			return nil, mistakeAt(e.line, "%s is a link that leads nowhere; mend it, or exclude it", name)
+		case err != nil || onDisk == "":
 			return nil, mistakeAt(e.line, "%s is not a visible file under the root, %q; correct the path, which counts from this file, or change root", name, p.rootName)
 		}
 		if strings.Contains(file, "?") {
@@ -164,6 +173,19 @@ func (p *Project) sourcesOf(e entry) ([]Subject, error) {
 		subjects = append(subjects, Subject{ID: cmp.Or(e.id, strings.TrimSuffix(name, ".html")), File: file})
 	}
 	return subjects, nil
+}
+
+// spelledAsOnDisk finds a file whose accents are composed where those that were typed are not, or the other way round.
+func (p *Project) spelledAsOnDisk(name string) string {
+	if norm.NFC.String(name) == norm.NFD.String(name) || exists(filepath.Join(p.Root, name)) {
+		return name
+	}
+	for _, candidate := range needs.NewListing(p.root).Candidates(name) {
+		if needs.AccentKey(candidate) == needs.AccentKey(name) {
+			return candidate
+		}
+	}
+	return name
 }
 
 func (p *Project) mustMatch(line int, what, pattern string) ([]string, error) {

@@ -18,8 +18,9 @@ type survey struct {
 	now     time.Time
 	service Service
 	sets    map[string]FileSet
-	results map[cellKey]*Result // the one that speaks for each cell
-	reviews map[string][]Review // by subject
+	results map[cellKey]*Result   // the one that speaks for each cell
+	lastRun map[cellKey]time.Time // of a cell for which an earlier result speaks
+	reviews map[string][]Review   // by subject
 	flakes  map[cellKey]*Flake
 	justRun map[cellKey]bool // by the gate that asks, for which even an unwatched subject's result is current
 
@@ -30,7 +31,8 @@ type survey struct {
 func newSurvey(project *Project, k *lock, now time.Time) *survey {
 	s := &survey{
 		project: project, lock: k, disk: newDisk(project), now: now, service: k.Service,
-		sets: map[string]FileSet{}, results: map[cellKey]*Result{}, reviews: map[string][]Review{}, fileChanges: map[[2]string][]Change{},
+		sets: map[string]FileSet{}, results: map[cellKey]*Result{}, lastRun: map[cellKey]time.Time{},
+		reviews: map[string][]Review{}, fileChanges: map[[2]string][]Change{},
 	}
 	for id, subject := range k.Subjects {
 		maps.Copy(s.sets, subject.Files)
@@ -54,6 +56,9 @@ func (l *Ledger) survey() (*survey, error) {
 		return nil, err
 	}
 	s := newSurvey(project, k, l.Now())
+	if err := s.disk.requireInputs(); err != nil {
+		return nil, err
+	}
 	// In one transaction, a result that another gate saves meanwhile cannot be seen without its files.
 	records, err := l.db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
 	if err != nil {
@@ -62,7 +67,7 @@ func (l *Ledger) survey() (*survey, error) {
 	defer func() { _ = records.Rollback() }()
 	for _, add := range []func(querier) error{s.addService, s.addFileSets, s.addResults, s.addReviews, s.addFlakes} {
 		if err := add(records); err != nil {
-			return nil, fmt.Errorf("reading %s: %w", l.StatePath(databaseFile), err)
+			return nil, l.explainStorage(fmt.Errorf("reading %s: %w", l.StatePath(databaseFile), err))
 		}
 	}
 	return s, nil
@@ -94,37 +99,6 @@ func (s *survey) addFileSets(records querier) error {
 	})
 }
 
-// addResults lets a current result speak before a stale one, and else the later before the earlier.
-func (s *survey) addResults(records querier) error {
-	var key cellKey
-	var fingerprint Fingerprint
-	var at int64
-	var text sql.RawBytes
-	return each(records, `SELECT subject, name, files, options, rule_version, renderer, at, record FROM results ORDER BY rowid DESC`, nil,
-		[]any{&key.subject, &key.name, &fingerprint.Files, &fingerprint.Options, &fingerprint.RuleVersion, &fingerprint.Renderer, &at, &text}, func() error {
-			subject := s.project.Subject(key.subject)
-			if subject == nil || subject.Check(key.name) == nil {
-				return nil
-			}
-			if rival := s.results[key]; rival != nil {
-				wins := at > rival.At.UnixMilli()
-				if rival.Fingerprint != fingerprint {
-					check := subject.Check(key.name)
-					current := len(s.changesSince(fingerprint, subject, check)) == 0
-					rivalCurrent := len(s.changesSince(rival.Fingerprint, subject, check)) == 0
-					if current != rivalCurrent {
-						wins = current
-					}
-				}
-				if !wins {
-					return nil
-				}
-			}
-			s.results[key] = &Result{}
-			return json.Unmarshal(text, s.results[key])
-		})
-}
-
 func (s *survey) addReviews(records querier) error {
 	var subject string
 	var text sql.RawBytes
@@ -141,6 +115,8 @@ func (s *survey) changesSince(fingerprint Fingerprint, subject *Subject, check *
 	changes := slices.Clone(s.filesChangedSince(fingerprint.Files, subject))
 	if fingerprint.Options != s.project.optionsDigest(subject, check) {
 		changes = append(changes, Change{What: "options", Text: "the options changed", Path: ProjectFile})
+	} else if len(check.files) > 0 {
+		changes = s.disk.compare(changes, s.sets[fingerprint.Files].Options, s.disk.optionFilesOf(check))
 	}
 	if facts, known := s.service.Checks[check.Kind]; known && facts.RuleVersion != fingerprint.RuleVersion {
 		text := fmt.Sprintf("the rule version changed from %d to %d", fingerprint.RuleVersion, facts.RuleVersion)

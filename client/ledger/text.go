@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/vernier/vernier/client/internal/describe"
 )
 
 var conflictMark = regexp.MustCompile(`(?m)^(<{7}|>{7})( |\r?$)`)
@@ -22,6 +24,10 @@ func ReadText(path, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decodeText(text, name)
+}
+
+func decodeText(text []byte, name string) (_ []byte, err error) {
 	if len(text) > 0 && text[0] >= utf8.RuneSelf {
 		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
 			return nil, &Mistake{File: name, Message: "this is not text; save it as UTF-8"}
@@ -58,12 +64,7 @@ func digestOf(parts ...string) string {
 }
 
 // Count writes a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+func Count(n int, noun string) string { return describe.Count(n, noun) }
 
 // firstFew names a few items, and counts the rest.
 func firstFew(items []string) string {

@@ -72,7 +72,7 @@ func thumbnail(ctx context.Context, service *client.Client, status *Status, subj
 		viewport := thumbnailViewport(subject.Checks)
 		render.View.Width, render.View.Height = viewport.Width, viewport.Height
 	}
-	stream, err := service.Render(ctx, render, client.Needed(status.Project.Root))
+	stream, err := service.Render(ctx, render, status.Project.Needed())
 	if err != nil {
 		return nil, err
 	}

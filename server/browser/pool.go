@@ -20,7 +20,7 @@ type PoolConfig struct {
 	// may hold between jobs. 0 sets no bound.
 	RecycleJobs  int
 	RecycleBytes int64
-	// Lazy launches no browser until a page needs one, so Version is empty.
+	// Lazy launches no browser until a page needs one.
 	Lazy bool
 	// Prove is run on each new browser, which also warms it. It may be nil.
 	Prove func(context.Context, *Browser) error
@@ -83,10 +83,13 @@ func NewPool(ctx context.Context, config PoolConfig) (*Pool, error) {
 		return nil, first.err
 	}
 	p.version = first.version
+	if config.Lazy {
+		p.version = installedVersion(ctx, config.Path)
+	}
 	return p, nil
 }
 
-// Version is Chromium's.
+// Version is Chromium's. It is empty only for a lazy pool whose program does not run.
 func (p *Pool) Version() string { return p.version }
 
 // Load counts jobs now.

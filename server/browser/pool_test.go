@@ -301,8 +301,11 @@ func TestLazyPoolLaunchesOnNeed(t *testing.T) {
 	pool := startPool(t, 2, 0, func(c *PoolConfig) { c.Lazy = true })
 	eventually(t, "both slots are idle", idle(pool, 2))
 	before := runningProfiles(pool.config.Dir)
-	lease, _ := borrow(t, pool, api.CompositorGL)
+	lease, b := borrow(t, pool, api.CompositorGL)
 	defer lease.Release()
+	if pool.Version() == "" || pool.Version() != b.Version {
+		t.Errorf("the pool gives the version %q, and its browser %q", pool.Version(), b.Version)
+	}
 	if after := runningProfiles(pool.config.Dir); len(before) != 0 || len(after) != 1 {
 		t.Errorf("ran %v before the first page and %v with it", before, after)
 	}

@@ -76,8 +76,8 @@ func TestServesUploads(t *testing.T) {
 	if got := fetch(client, URL("index.html"), http.Header{"Range": {"bytes=6-"}}); got != "206 html" {
 		t.Errorf("a range gave %q", got)
 	}
-	if got := proxy.uploads.Missing(); !slices.Equal(got, []string{"gone.css"}) {
-		t.Errorf("missed %q, want only gone.css", got)
+	if got := proxy.uploads.Missing(); !slices.Equal(got, []string{"favicon.ico", "gone.css"}) {
+		t.Errorf("missed %q, want favicon.ico and gone.css", got)
 	}
 	proxy.Show(Site{HTML: "inline"})
 	if root, index := fetch(client, URL(""), nil), fetch(client, URL("index.html"), nil); root != "200 inline" || index != "200 index.html" {

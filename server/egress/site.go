@@ -61,8 +61,6 @@ func (p *Proxy) serveSite(w http.ResponseWriter, r *http.Request) {
 	case !p.has(name) && p.has(index):
 		// Without the slash, the folder's relative links would start one level too high.
 		http.Redirect(w, r, strings.TrimSuffix(URL(name)+"/?"+r.URL.RawQuery, "?"), http.StatusFound)
-	case name == "favicon.ico" && !p.has(name):
-		http.NotFound(w, r) // the browser asks for it unbidden, so it is not the page's miss
 	default:
 		p.serveUpload(w, r, name)
 	}

@@ -1,16 +1,21 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/internal/ledgertest"
+	"github.com/vernier/vernier/client/ledger"
 )
 
 // These tests need checks that end on cue, so they use the ledger's stand-in.
@@ -71,6 +76,86 @@ func TestTwoGatesAtOnce(t *testing.T) {
 	w.run(exit.Failed, "gate").says("Ran 0 of").endsWith(tally)
 }
 
+func TestAPassSaysWhatItLeftUnexamined(t *testing.T) {
+	pages := map[string]string{}
+	for i := range 12 {
+		pages[fmt.Sprintf("p%02d.html", i)] = ""
+	}
+	w, service := cued(t, pages)
+	w.run(exit.Holds, "gate")
+	w.run(exit.Holds, "snapshot")
+	service.Hook = func(job ledgertest.Job, result *api.Result) {
+		if job.Check == "two" {
+			result.Readings[0].Unexamined, result.Readings[0].LeftOut = 3, "3 controls past max_controls"
+		}
+	}
+	const first, last = "pass  p00  two  not examined: 3 controls past max_controls", "pass  p11  two  not examined: 3 controls"
+	w.run(exit.Holds, "gate", "--all").says(first, "GATE HOLDS")
+	w.run(exit.Holds, "snapshot")
+	w.must(os.RemoveAll(w.path(".vernier")))
+	status := w.run(exit.Holds, "status").says(first, "… and 2 more cells only partly examined", "0 waived; 12 cells only partly examined")
+	if len(status.lines()) != 12 {
+		t.Errorf("want ten cells, the count of the rest and the tally:\n%s", &status.stdout)
+	}
+	w.run(exit.Holds, "status", "--verbose").says(first, last, "pass  p11  one\n")
+	w.run(exit.Holds, "status", "--json").says(`"partly_examined":12`, `"unexamined":"not examined: 3 controls past max_controls"`)
+}
+
+// asReader runs vernier with no right to write in the workspace. Root may write anywhere, so it becomes another user.
+func (w workspace) asReader(want exit.Code, args ...string) *invocation {
+	w.Helper()
+	i := &invocation{T: w.T, cmd: exec.CommandContext(w.Context(), w.program, args...)}
+	i.cmd.Dir, i.cmd.Env, i.cmd.Stdout, i.cmd.Stderr = w.dir, w.env, &i.stdout, &i.stderr
+	if os.Getuid() == 0 {
+		const nobody = 65534
+		i.cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		w.must(cmp.Or(os.Chmod(programs, 0o755), os.Chmod(filepath.Dir(w.dir), 0o755)))
+	}
+	w.must(exec.Command("chmod", "-R", "a+rX,a-w", w.dir).Run())
+	defer func() { w.must(exec.Command("chmod", "-R", "u+w", w.dir).Run()) }()
+	w.must(i.cmd.Start())
+	return i.exits(want)
+}
+
+func TestStatusReadsAReadOnlyCheckout(t *testing.T) {
+	w, service := cued(t, map[string]string{"a.html": ""})
+	w.run(exit.Holds, "gate")
+	w.run(exit.Holds, "snapshot")
+	w.must(os.RemoveAll(w.path(".vernier")))
+	w.asReader(exit.Holds, "status").says("GATE HOLDS")
+	w.asReader(exit.Holds, "snapshot", "--verify")
+	w.asReader(exit.CouldNotRun, "gate").says(".vernier cannot be written", "vernier status")
+
+	// What only the database knows counts too, also while it is still in the log of a command that holds it open.
+	service.Hook = func(_ ledgertest.Job, result *api.Result) { ledgertest.Set(result, "size", "11") }
+	w.run(exit.Failed, "gate", "--all", "--check", "one")
+	w.asReader(exit.Failed, "status").says("1 pass + 1 fail")
+	held, err := ledger.Open(w.dir)
+	w.must(err)
+	defer func() { _ = held.Close() }()
+	w.run(exit.Failed, "gate", "--all")
+	w.asReader(exit.Failed, "status").says("0 pass + 2 fail")
+}
+
+// A limit of 0 on the size of files fails every write, as a full disk does.
+func TestAFullDiskIsNotTakenForDamage(t *testing.T) {
+	w, _ := cued(t, map[string]string{"a.html": "one.size=11"})
+	full := w
+	full.program = w.path("full.sh")
+	w.must(os.WriteFile(full.program, fmt.Appendf(nil, "#!/bin/sh\nulimit -f 0\nexec %q \"$@\"\n", w.program), 0o755))
+	for _, status := range []exit.Code{exit.Unproven, exit.Failed} {
+		gate := full.run(exit.CouldNotRun, "gate").says("free some space")
+		if strings.Contains(gate.stderr.String(), "move") {
+			t.Errorf("it advises throwing the records away: %s", &gate.stderr)
+		}
+		full.run(status, "status")
+		w.run(exit.Failed, "gate")
+	}
+	if got := w.read(".vernier/.gitignore"); got != "*\n" {
+		t.Errorf("git is told to ignore %q", got)
+	}
+}
+
 func TestShardsFromOtherMachines(t *testing.T) {
 	w, service := cued(t, fivePages)
 	var reports []string
@@ -124,7 +209,7 @@ func TestChecklist(t *testing.T) {
 	w, _ := cued(t, map[string]string{"a.html": "", "1.md": proven, "3.md": proven + unproven, "4.md": proven + unproven + conflict, "0.md": "# Nothing"})
 	w.env = append(w.env, "PATH=/usr/bin:/bin")
 	w.run(exit.Holds, "checklist", "1.md")
-	w.run(exit.Unproven, "checklist", "3.md").says("GATE FAILS")
+	w.run(exit.Unproven, "checklist", "3.md").says("GATE UNPROVEN")
 	w.run(exit.Failed, "checklist", "4.md").says("CONFLICT  4.md:4  Two.").endsWith("4 items = 1 proven + 1 conflict + 0 open + 2 not evaluated")
 	w.run(exit.Usage, "checklist", "0.md").says("has no items")
 }

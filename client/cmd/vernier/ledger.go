@@ -64,6 +64,9 @@ func projectInputs(status *ledger.Status) []string {
 			for name := range files.Inputs {
 				paths[filepath.Join(project.Dir, name)] = true
 			}
+			for name := range files.Options {
+				paths[filepath.Join(project.Dir, name)] = true
+			}
 		}
 	}
 	var inputs []string

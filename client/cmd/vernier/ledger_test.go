@@ -194,9 +194,9 @@ func TestTheWholeStory(t *testing.T) {
 
 	// A dead service is never a pass, even with nothing to run.
 	service.Close()
-	gate(exit.CouldNotRun, 0).says("GATE FAILS", "no service answers")
+	gate(exit.CouldNotRun, 0).says("GATE UNPROVEN", "no service answers")
 	w.save("models/a.html", square(1))
-	gate(exit.CouldNotRun, 0).says("GATE FAILS")
+	gate(exit.CouldNotRun, 0).says("GATE UNPROVEN")
 	w.stands(exit.Unproven, "models/a unproven contract:stale smoke:stale"+b)
 	w.run(exit.Unproven, "now").says("could not tell")
 }

@@ -35,7 +35,7 @@ func Reading(r api.Reading) string {
 func Unexamined(readings []api.Reading) string {
 	var gaps []string
 	for _, r := range readings {
-		if r.Verdict != api.Pass || r.Unexamined == 0 {
+		if r.Verdict != api.Pass && r.Verdict != api.NotApplicable || r.Unexamined == 0 {
 			continue
 		}
 		for gap := range strings.SplitSeq(leftOut(r), "; ") {
@@ -96,9 +96,7 @@ func Remarks(notes, missing []string) []string {
 		lines = append(lines, "note: "+note)
 	}
 	for _, path := range missing {
-		if path != "favicon.ico" { // the browser asks for it, not the page
-			lines = append(lines, "missing: "+path+" (not under --root, or hidden)")
-		}
+		lines = append(lines, "missing: "+path+" (not among the files sent from the root)")
 	}
 	return lines
 }
@@ -112,6 +110,14 @@ func Missing(loaded []api.Loaded) []string {
 		}
 	}
 	return paths
+}
+
+// Count writes a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // Number rounds to two decimals.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/client/ledger"
 )
 
 // Measurement gives the lines about each moment, and then about the page.
@@ -25,7 +24,7 @@ func Measurement(m *api.Measurement) []string {
 		}
 	}
 	if page := m.Page; page != nil {
-		add("page: status %d, %s, a loop of %s ms", page.Status, ledger.Count(page.Elements, "element"), Number(page.LoopMS))
+		add("page: status %d, %s, a loop of %s ms", page.Status, Count(page.Elements, "element"), Number(page.LoopMS))
 		for _, text := range slices.Concat(page.Errors, page.ConsoleErrors) {
 			add("error: %s", text)
 		}

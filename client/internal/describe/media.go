@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/client/ledger"
 )
 
 // Probe gives one line about a file as a whole, and the lines about its streams.
@@ -15,7 +14,7 @@ func Probe(p *api.Probe) (summary string, details []string) {
 	}
 	if s := p.Audio; s != nil {
 		details = append(details, fmt.Sprintf("audio: %s, %s, %d Hz, peak %s dBFS, RMS %s dBFS",
-			s.Codec, ledger.Count(s.Channels, "channel"), s.SampleRate, Number(s.PeakDB), Number(s.RMSDB)))
+			s.Codec, Count(s.Channels, "channel"), s.SampleRate, Number(s.PeakDB), Number(s.RMSDB)))
 	}
 	return summary, append(details, Remarks(p.Notes, nil)...)
 }
@@ -23,7 +22,7 @@ func Probe(p *api.Probe) (summary string, details []string) {
 func video(v *api.VideoProbe) string {
 	return Join(", ", v.Codec, v.PixFmt, fmt.Sprintf("%d×%d", v.Width, v.Height),
 		when(v.DisplayWidth != v.Width || v.DisplayHeight != v.Height, fmt.Sprintf("shown as %d×%d", v.DisplayWidth, v.DisplayHeight)),
-		when(v.Rotation != 0, fmt.Sprintf("turned by %d°", v.Rotation)), ledger.Count(v.Frames, "frame"),
+		when(v.Rotation != 0, fmt.Sprintf("turned by %d°", v.Rotation)), Count(v.Frames, "frame"),
 		when(v.FPS > 0, fmt.Sprintf("%g fps", v.FPS)), when(v.VariableRate, "variable rate"),
 		when(v.Loops, "loops"), when(v.Alpha, "alpha"), when(v.HDR, "HDR"))
 }
@@ -39,7 +38,7 @@ func Comparison(found *api.Comparison) []string {
 	if found.Frames > 1 {
 		add("%d of %d frames differ; the worst is at %s ms", found.DifferingFrames, found.Frames, Number(found.AtMS))
 	}
-	add("differing: %s (%.3g%%)%s", ledger.Count(found.DifferingPixels, "pixel"), found.DifferingPercent, when(found.Box != nil, ", within "+Box(found.Box)))
+	add("differing: %s (%.3g%%)%s", Count(found.DifferingPixels, "pixel"), found.DifferingPercent, when(found.Box != nil, ", within "+Box(found.Box)))
 	shift := found.MeanShift
 	add("error: mean %s, max %d levels; mean shift R %+.2f G %+.2f B %+.2f; SSIM %.4f",
 		Number(found.MeanError), found.MaxError, shift[0], shift[1], shift[2], found.SSIM)

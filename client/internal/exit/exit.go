@@ -69,7 +69,7 @@ func Explain(err error) string {
 			text += " Give --token or set VERNIER_TOKEN."
 		}
 		if len(problem.Missing) > 0 {
-			text += fmt.Sprintf(" Not found under --root: %q.", problem.Missing)
+			text += fmt.Sprintf(" Not among the files sent from the root: %q.", problem.Missing)
 		}
 		return text
 	}

@@ -19,14 +19,19 @@ type File struct {
 
 // Finder follows references under a root, and returns each file once.
 type Finder struct {
-	root Root
-	seen map[string]bool
+	listing *Listing
+	seen    map[string]bool // by AccentKey, since the service takes two spellings of an accent for one name
+	// climbs has each name that a file plainly refers to, and whether it did so by a way that leads above the root.
+	climbs       map[string]bool
+	highestClimb int
 	// Crawls has links and sitemaps followed too, for a check that reads a whole site.
 	Crawls bool
 }
 
 // NewFinder returns a finder that has found nothing yet.
-func NewFinder(root Root) *Finder { return &Finder{root: root, seen: map[string]bool{}} }
+func NewFinder(root Root) *Finder {
+	return &Finder{listing: NewListing(root), seen: map[string]bool{}, climbs: map[string]bool{}}
+}
 
 // Find returns the named files that the root holds and all that they plainly refer to, less those returned before.
 // A name may end in a query, or be that of a folder with an index.html.
@@ -43,26 +48,23 @@ func (f *Finder) Find(names []string) []File {
 
 // visit takes the document that led here, since a script's fetches count from that and its imports from itself.
 func (f *Finder) visit(found []File, name, document string) []File {
-	name = f.root.spelling(name)
-	onDisk, ok := f.root.Locate(name)
-	if page, isPage := f.root.Locate(name + ".html"); !ok && isPage && f.Crawls {
-		found = f.visitFile(found, name+".html", page, document)
+	candidates := f.listing.Candidates(name)
+	if f.Crawls {
+		candidates = append(candidates, f.listing.Candidates(name+".html")...)
 	}
-	if !ok {
-		name = path.Join(name, "index.html")
-		onDisk, ok = f.root.Locate(name)
+	for _, candidate := range candidates {
+		if onDisk, ok := f.listing.root.Locate(candidate); ok {
+			found = f.visitFile(found, candidate, onDisk, document)
+		}
 	}
-	if !ok {
-		return found
-	}
-	return f.visitFile(found, name, onDisk, document)
+	return found
 }
 
 func (f *Finder) visitFile(found []File, name, onDisk, document string) []File {
-	if f.seen[name] {
+	if f.seen[AccentKey(name)] {
 		return found
 	}
-	f.seen[name] = true
+	f.seen[AccentKey(name)] = true
 	found = append(found, File{name, onDisk})
 	if f.Crawls {
 		for _, target := range linksIn(name, onDisk) {
@@ -76,13 +78,16 @@ func (f *Finder) visitFile(found []File, name, onDisk, document string) []File {
 	if syntax.isDocument || document == "" {
 		document = name
 	}
-	for _, ref := range syntax.references(head(onDisk)) {
+	text := head(onDisk)
+	f.noteClimbs(text)
+	for _, ref := range syntax.references(text) {
 		base := name
 		if ref.fromDocument {
 			base = document
 		}
 		if target, ok := resolve(base, ref.address); ok {
-			found = f.visit(found, target, document)
+			f.climbs[target] = f.climbs[target] || leadsAbove(base, ref.address)
+			found = f.visit(found, strings.TrimSuffix(target, "/"), document)
 		}
 	}
 	return found
@@ -106,4 +111,9 @@ func resolve(base, address string) (string, bool) {
 		return "", false
 	}
 	return strings.TrimPrefix((&url.URL{Path: "/" + base}).ResolveReference(ref).Path, "/"), true
+}
+
+func leadsAbove(base, address string) bool {
+	address = strings.TrimSpace(address)
+	return !strings.HasPrefix(address, "/") && strings.HasPrefix(path.Join(path.Dir(base), address), "../")
 }

@@ -24,14 +24,16 @@ func HasSource(request []byte) bool {
 	return json.Unmarshal(request, &scene) == nil && scene.Source.HTML+scene.Source.URL+scene.Source.File != ""
 }
 
-// userKeyed are the fields whose keys the user chooses, so that a key called "file" means nothing there.
-var userKeyed = []string{"headers", "values", "regions", "limits"}
+// UserKeyed reports a field whose keys the user chooses, so that a key called "file" means nothing there.
+func UserKeyed(field string) bool {
+	return slices.Contains([]string{"headers", "values", "regions", "limits"}, field)
+}
 
 func inField(field string, value any) []string {
 	var names []string
 	switch value := value.(type) {
 	case map[string]any:
-		if slices.Contains(userKeyed, field) {
+		if UserKeyed(field) {
 			return nil
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {

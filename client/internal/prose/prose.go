@@ -7,11 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html"
 )
 
-// CanRead reports whether Words knows the kind of file that has this name.
+// CanRead is false only for the name of a picture, a film, a font or the like. Any other kind of file may hold words.
 func CanRead(name string) bool { return extractorFor(name) != nil }
 
 // Words lists, in order, the words in the text of a file. The extension of its name says how to read it.
@@ -24,68 +22,48 @@ func Words(name, text string) []string {
 }
 
 func extractorFor(name string) func(string) []string {
-	return extractors[strings.ToLower(filepath.Ext(name))]
+	extension := strings.ToLower(filepath.Ext(name))
+	if slices.Contains(wordless, extension) {
+		return nil
+	}
+	if extract, known := extractors[extension]; known {
+		return extract
+	}
+	return strings.Fields
 }
+
+var wordless = strings.Fields(`.png .apng .jpg .jpeg .jfif .gif .webp .avif .heic .heif .jxl .bmp .tif .tiff .ico .cur .hdr .exr .ktx2
+	.mp4 .m4v .webm .mov .mkv .avi .mpg .mpeg .ogv .mp3 .m4a .aac .ogg .oga .opus .wav .flac
+	.woff .woff2 .ttf .otf .eot .glb .map .glsl .vert .frag .wgsl`)
 
 var extractors = map[string]func(string) []string{
 	".html": wordsInMarkup, ".htm": wordsInMarkup, ".xhtml": wordsInMarkup, ".svg": wordsInMarkup,
 	".vue": wordsInMarkup, ".svelte": wordsInMarkup, ".astro": wordsInMarkup,
-	".css": wordsInStyles, ".scss": wordsInStyles,
-	".js": wordsInScript, ".mjs": wordsInScript, ".ts": wordsInScript, ".jsx": wordsInScript, ".tsx": wordsInScript,
-	".json": strings.Fields, ".md": strings.Fields, ".mdx": strings.Fields, ".txt": strings.Fields, ".csv": strings.Fields,
-	".vtt": strings.Fields, ".po": strings.Fields, ".yaml": strings.Fields, ".yml": strings.Fields,
-}
-
-var spokenAttributes = []string{"alt", "title", "placeholder", "label", "value", "aria-label", "aria-description", "aria-valuetext"}
-
-var describingMeta = regexp.MustCompile(`(?i)(title|description)$`)
-
-func wordsInMarkup(text string) []string {
-	var words []string
-	tokens := html.NewTokenizer(strings.NewReader(text))
-	within := ""
-	for tokens.Next() != html.ErrorToken {
-		token := tokens.Token()
-		switch {
-		case token.Type == html.TextToken && within == "style":
-			words = append(words, wordsInStyles(token.Data)...)
-		case token.Type == html.TextToken && within == "script":
-			words = append(words, wordsInScript(token.Data)...)
-		case token.Type == html.TextToken:
-			words = append(words, token.Data)
-		}
-		within = ""
-		if token.Type == html.StartTagToken {
-			within = token.Data
-		}
-		describes := token.Data == "meta" && slices.ContainsFunc(token.Attr, func(a html.Attribute) bool {
-			return a.Key != "content" && describingMeta.MatchString(a.Val)
-		})
-		for _, attribute := range token.Attr {
-			if slices.Contains(spokenAttributes, attribute.Key) || describes && attribute.Key == "content" {
-				words = append(words, attribute.Val)
-			}
-		}
-	}
-	return words
+	".css": wordsInStyles, ".scss": wordsInStyles, ".less": wordsInStyles,
+	".js": wordsInScript, ".mjs": wordsInScript, ".cjs": wordsInScript, ".ts": wordsInScript, ".jsx": wordsInScript, ".tsx": wordsInScript,
 }
 
 const literal = `"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'`
 
 var (
-	cssContent = regexp.MustCompile(`(?i)(?:^|[\s;{])content\s*:\s*(?:` + literal + `)`)
+	cssString = regexp.MustCompile(literal)
+	// A property that shows its strings, or a custom one that may be handed to it.
+	cssContent = regexp.MustCompile(`(?i)(?:^|[\s;{/])(?:content|quotes|list-style(?:-type)?|text-overflow|--[\w-]+)\s*:((?:` + literal + `|[^;{}"'])*)`)
+	cssURL     = regexp.MustCompile(`(?i)url\(\s*(?:` + literal + `|[^)]*)\s*\)`)
 	// A comment, a string with whatever puts it on the screen, or text between tags as JSX has it.
 	scriptText = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|((?:textContent|innerText|innerHTML|title|alt)\s*\+?=\s*|(?:fillText|strokeText|append|alert)\(\s*)?(?:` +
 		literal + "|`((?:[^`\\\\]|\\\\.)*)`)" + `|>([^<>{}()=;"]+)</`)
 	substitution = regexp.MustCompile(`\$\{[^}]*\}`)
-	// Prose begins with a capital, is in a script beyond Latin, or has two plain words in a row.
-	looksLikeProse = regexp.MustCompile(`^\s*\p{Lu}|[^\PL\p{Latin}]|(^|\s)\pL+[,.!?:]? \pL+([,.!?:]|\s|$)`)
+	// Prose begins with a capital, is in a script beyond Latin, names a price, or has two plain words in a row.
+	looksLikeProse = regexp.MustCompile(`^\s*\p{Lu}|[^\PL\p{Latin}]|\p{Sc} ?\d|\d ?\p{Sc}|(^|\s)\pL+[,.!?:]? \pL+([,.!?:]|\s|$)`)
 )
 
 func wordsInStyles(text string) []string {
 	var words []string
-	for _, match := range cssContent.FindAllStringSubmatch(text, -1) {
-		words = append(words, match[1]+match[2])
+	for _, declaration := range cssContent.FindAllStringSubmatch(cssURL.ReplaceAllString(text, ""), -1) {
+		for _, match := range cssString.FindAllStringSubmatch(declaration[1], -1) {
+			words = append(words, match[1]+match[2])
+		}
 	}
 	return words
 }

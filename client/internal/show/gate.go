@@ -33,8 +33,9 @@ func (c *Console) PrintRun(l *ledger.Ledger, run *ledger.Run, verbose bool) erro
 // listRun puts failures last, where a terminal still shows them.
 func (c *Console) listRun(l *ledger.Ledger, run *ledger.Run, verbose bool) error {
 	const mostQuietLines = 20
+	c.listPartlyExamined(run.Chosen, verbose)
 	quiet := 0
-	for _, group := range report.Groups(run.Chosen) {
+	for _, group := range report.Groups(slices.DeleteFunc(slices.Clone(run.Chosen), (*ledger.Cell).PartlyExamined)) {
 		if group.State == ledger.Fail || !verbose && (group.State == ledger.Pass || group.State == ledger.NotApplicable) {
 			continue
 		}
@@ -69,6 +70,25 @@ func (c *Console) listRun(l *ledger.Ledger, run *ledger.Run, verbose bool) error
 		c.Stdout.Linef("%s  %s", strings.ToUpper(problem.Kind), problem)
 	}
 	return nil
+}
+
+// listPartlyExamined has a limit of its own, so that these lines never take the place of what keeps the gate from holding.
+func (c *Console) listPartlyExamined(cells []*ledger.Cell, verbose bool) {
+	const mostLines = 10
+	listed, passedOver := 0, 0
+	for _, cell := range cells {
+		switch {
+		case !cell.PartlyExamined():
+		case listed < mostLines || verbose:
+			listed++
+			c.Stdout.Linef("%s", describe.Join("  ", stateLabels[cell.State], cell.Subject.ID, cell.Check.Name, cell.Why, cell.Unexamined))
+		default:
+			passedOver++
+		}
+	}
+	if passedOver > 0 {
+		c.Stdout.Linef("… and %s only partly examined; --verbose lists them all", ledger.Count(passedOver, "more cell"))
+	}
 }
 
 func (c *Console) printCell(l *ledger.Ledger, cell *ledger.Cell) error {

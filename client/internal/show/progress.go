@@ -38,13 +38,13 @@ func (p *GateProgress) Update(progress ledger.Progress) {
 	}
 	p.due.Store(new(time.Now().Add(progress.Remaining)))
 	p.bar.Advance()
-	cell, label := progress.Cell, stateLabels[progress.Cell.State]
+	cell, label, unexamined := progress.Cell, stateLabels[progress.Cell.State], progress.Cell.Unexamined
 	if progress.Err != nil {
-		label = stateLabels[ledger.NotRun]
+		label, unexamined = stateLabels[ledger.NotRun], ""
 	}
 	if !p.hasBar || progress.Err != nil || !cell.State.Holds() {
 		p.Stderr.Linef("[%d/%d] %s", progress.Done, progress.Total,
-			describe.Join("  ", label, cell.Subject.ID, cell.Check.Name, terminal.Remaining(progress.Remaining)))
+			describe.Join("  ", label, cell.Subject.ID, cell.Check.Name, unexamined, terminal.Remaining(progress.Remaining)))
 	}
 	if progress.Err != nil && !p.Said(progress.Err) && !errors.Is(progress.Err, context.Canceled) {
 		p.said[progress.Err.Error()] = true
