@@ -96,6 +96,7 @@ func TestEveryWayToUseAVideoShowsItsFrame(t *testing.T) {
 		"added once loaded": {body: `<script>const v = document.createElement("video"); v.src = "v.webm";
 			setTimeout(() => document.body.append(v), 200)</script>`},
 		"in a shadow root": {body: `<div><template shadowrootmode="open"><video src="v.webm"></video></template></div>`},
+		"in a closed root": {body: `<div><template shadowrootmode="closed"><video src="v.webm"></video></template></div>`},
 		"from a media source": {want: 5, body: `<video id="v" autoplay muted></video><script>const source = new MediaSource; v.src = URL.createObjectURL(source);
 			source.onsourceopen = async () => { const bytes = await (await fetch("small.webm")).arrayBuffer(); source.addSourceBuffer('video/webm; ` +
 			`codecs="vp9"').appendBuffer(bytes) }</script>`},
@@ -135,6 +136,7 @@ func TestAVideoThatCannotShowIsNamed(t *testing.T) {
 		"cut.mp4 could not be loaded":                          live,
 		"text.mp4 could not be loaded or decoded":              pageOf(`<video><source src="text.mp4"></video>`),
 		"hevc.mp4 has no picture that this browser can decode": pageOf(`<video autoplay muted src="hevc.mp4"></video>`),
+		"text.mp4 could not be loaded":                         pageOf(`<div><template shadowrootmode="open"><video src="text.mp4"></video></template></div>`),
 		"v.mp4 shows some frames too early":                    {Source: api.Source{URL: site.URL}},
 	} {
 		if _, notes := framesShown(t, scene, uploads, 0, 0, 1050); len(notes) != 1 || !strings.Contains(notes[0], note) {

@@ -22,6 +22,19 @@ wrapMethod(Element.prototype, 'attachShadow', (original, host, args) => {
   return root;
 });
 
+/** The parser attaches the roots that markup declares, and calls nothing. Closed ones are found from outside the page. */
+function adoptDeclaredRoots() {
+  for (const root of allRoots()) if (root instanceof ShadowRoot) adoptShadowRoot(root);
+}
+
+overhear(document, 'readystatechange', adoptDeclaredRoots);
+for (const parent of [Element.prototype, ShadowRoot.prototype]) {
+  wrapMethod(parent, 'setHTMLUnsafe', (original, receiver, args) => {
+    Reflect.apply(original, receiver, args);
+    adoptDeclaredRoots();
+  });
+}
+
 /** @param {Element} element */
 const shadowOf = element => element.shadowRoot ?? shadowRoots.get(element);
 
