@@ -34,6 +34,16 @@ type scrolling struct {
 	Moves bool `json:"moves"`
 	// PastViewport counts what lies outside the main viewport as in view, since tiles can picture it.
 	PastViewport bool `json:"pastViewport"`
+	// Tour is about what the element scrolls, not its own box, and stops clear of the edges where bars are pinned.
+	Tour bool `json:"tour"`
+}
+
+// extentOf gives the box that a way of scrolling is about, in the viewport of the element's document.
+func (p *Page) extentOf(ctx context.Context, subject element, how scrolling) (api.Box, error) {
+	if how.Tour {
+		return call[api.Box](ctx, p, subject.in, "scrolledExtentOf", subject.handle)
+	}
+	return call[api.Box](ctx, p, subject.in, "extentOf", subject.handle)
 }
 
 // clipAlong gives the part of a box that everything around a chain's first element lets show, having scrolled the box's
@@ -84,9 +94,13 @@ const (
 // sweep scrolls every part of a chain's first element into view, row by row, for as long as visit says to go on.
 // The element is measured anew for each part, as it may grow. whole says that no part was out of reach.
 func (p *Page) sweep(ctx context.Context, chain []element, stride float64, visit func(partInView) (goOn bool, err error)) (whole bool, err error) {
+	return p.sweepBy(ctx, chain, stride, scrolling{Moves: true}, visit)
+}
+
+func (p *Page) sweepBy(ctx context.Context, chain []element, stride float64, how scrolling, visit func(partInView) (bool, error)) (whole bool, err error) {
 	whole = true
 	for next := (api.Offset{}); ; {
-		view, found, err := p.scrollToPart(ctx, chain, next)
+		view, found, err := p.scrollToPart(ctx, chain, next, how)
 		if err != nil || !found {
 			return whole, err
 		}
@@ -117,9 +131,9 @@ func (p *Page) sweep(ctx context.Context, chain []element, stride float64, visit
 
 // scrollToPart brings into view as much as it can of an element from a point on, in CSS px from its corner.
 // found is false if the element ends before the point.
-func (p *Page) scrollToPart(ctx context.Context, chain []element, from api.Offset) (view partInView, found bool, err error) {
+func (p *Page) scrollToPart(ctx context.Context, chain []element, from api.Offset, how scrolling) (view partInView, found bool, err error) {
 	subject := chain[0]
-	rest, err := call[api.Box](ctx, p, subject.in, "extentOf", subject.handle)
+	rest, err := p.extentOf(ctx, subject, how)
 	if err != nil {
 		return view, false, err
 	}
@@ -130,10 +144,10 @@ func (p *Page) scrollToPart(ctx context.Context, chain []element, from api.Offse
 		return view, false, err
 	}
 	p.options.Host.Allow(pictureAllowance)
-	if view.part, err = p.clipAlong(ctx, chain, rest, scrolling{Moves: true}); err != nil {
+	if view.part, err = p.clipAlong(ctx, chain, rest, how); err != nil {
 		return view, false, err
 	}
-	own, err := call[api.Box](ctx, p, subject.in, "extentOf", subject.handle)
+	own, err := p.extentOf(ctx, subject, how)
 	if err != nil {
 		return view, false, err
 	}

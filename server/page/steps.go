@@ -57,8 +57,7 @@ func (p *Page) doStep(ctx context.Context, do func(context.Context) error, last 
 		return err
 	}
 	err := do(ctx)
-	p.camera.forget()
-	p.canvas.found = false
+	p.moved()
 	if err != nil {
 		return err
 	}

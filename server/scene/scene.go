@@ -86,6 +86,12 @@ type Page interface {
 	Moments(ctx context.Context, untilMS float64) (timesMS []float64, leftOut int, err error)
 	// Controls lists what a user can operate on the canvas, in document order, frames and shadow roots included.
 	Controls(ctx context.Context) ([]Control, error)
+	// Tour scrolls through the document, and through every scroller and frame on the canvas, as a reader would. It calls
+	// stop at each screenful, once the page has answered and with the transitions that the scroll began finished, and then
+	// scrolls back. Times count from the stop. cut counts the scrollers that were too long to go through.
+	Tour(ctx context.Context, stop func() (goOn bool, err error)) (cut int, err error)
+	// Center scrolls an element to the middle of the screen, and leaves the page as at a stop of Tour.
+	Center(ctx context.Context, selector string) error
 	// Locate gives the box of the first element that a selector finds, in CSS px of the canvas.
 	Locate(ctx context.Context, selector string) (api.Box, error)
 	// Value evaluates a user's expression. A throw is a StepFailed problem; what JSON cannot hold is null.

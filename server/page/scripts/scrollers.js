@@ -1,6 +1,6 @@
 // The scrollers around an element: what they let show of it, moving them, and putting them back.
 
-/** @typedef {{moves: boolean, pastViewport: boolean}} Scrolling */
+/** @typedef {{moves: boolean, pastViewport: boolean, tour?: boolean}} Scrolling */
 
 /** The element whose scroll offsets are the viewport's. */
 const viewportScroller = () => document.scrollingElement ?? document.documentElement;
@@ -88,6 +88,9 @@ function applicationScroller() {
 /** Shadows, fades and round corners lie this near an inner scroller's edges, in px, and would repeat in a picture. */
 const EDGE_PX = 24;
 
+/** Sticky headers and frozen columns reach this far into a scroller, in px. */
+const PINNED_PX = 120;
+
 /** Scrolling by multiples of this many CSS px moves by whole pixels at every usual scale. */
 const WHOLE_PIXELS_PX = 4;
 
@@ -97,21 +100,22 @@ const AXES = /** @type {const} */ ([['x', 'width', 'left', 'scrollLeft'], ['y', 
  * The part of a box that one scroller lets show, once it has brought the box's start into view if it may.
  * @param {Element} scroller
  * @param {Box} box
- * @param {boolean} moves
+ * @param {Scrolling} how
  */
-function clipByScroller(scroller, box, moves) {
+function clipByScroller(scroller, box, { moves, tour }) {
   const port = scrollportOf(scroller);
   const shown = { ...box };
   for (const [start, length, side, offset] of AXES) {
     let [from, to] = [port[start], port[start] + port[length]];
     if (moves && (shown[start] < from || shown[start] + shown[length] > to)) {
-      const edge = scroller === viewportScroller() ? 0 : Math.min(EDGE_PX, port[length] / 8);
+      const plainEdge = scroller === viewportScroller() ? 0 : Math.min(EDGE_PX, port[length] / 8);
+      const edge = tour ? Math.min(port[length] / 4, PINNED_PX) : plainEdge;
       const wanted = Math.floor((shown[start] - from - edge) / port.scale / WHOLE_PIXELS_PX) * WHOLE_PIXELS_PX;
       const before = scroller[offset];
       scroller.scrollBy({ [side]: wanted, behavior: 'instant' });
       const moved = scroller[offset] - before;
       shown[start] -= moved * port.scale;
-      const mayGoOn = moved >= wanted && shown[start] + shown[length] > to && shown[start] < to - 2 * edge && canScrollOn(scroller, side, offset);
+      const mayGoOn = !tour && moved >= wanted && shown[start] + shown[length] > to && shown[start] < to - 2 * edge && canScrollOn(scroller, side, offset);
       if (mayGoOn) to -= edge;
     }
     const end = Math.min(shown[start] + shown[length], to);
@@ -140,9 +144,10 @@ function canScrollOn(scroller, side, offset) {
  * @param {Box} box
  * @param {Scrolling} how
  */
-function clipByScrollers(element, box, { moves, pastViewport }) {
-  const shown = clippersOf(element).reduce((part, scroller) => clipByScroller(scroller, part, moves), box);
-  return pastViewport && self === top ? shown : clipByScroller(viewportScroller(), shown, moves && !isFixedToViewport(element));
+function clipByScrollers(element, box, how) {
+  const clippers = [...how.tour ? ownScroller(element) : [], ...clippersOf(element)];
+  const shown = clippers.reduce((part, scroller) => clipByScroller(scroller, part, how), box);
+  return how.pastViewport && self === top ? shown : clipByScroller(viewportScroller(), shown, { ...how, moves: how.moves && !isFixedToViewport(element) });
 }
 
 /** A fixed box in a transformed one moves with that, and has it as its offsetParent. @param {Element} element */
@@ -154,6 +159,9 @@ const isFixedToViewport = element => !!element && (isFixedItself(element) || isF
 /** @param {Element} element */
 const scrollersOf = element => [...clippersOf(element), viewportScroller()];
 
+/** The element itself, if its overflow is its own. @param {Element} element */
+const ownScroller = element => clipsOverflow(element, getComputedStyle(element)) ? [element] : [];
+
 /** What returnHome has to undo. @type {(() => void)[]} */
 const wayHome = [];
 
@@ -164,7 +172,7 @@ const wayHome = [];
 function leaveHome(element) {
   const hiddenBefore = new Set(hiddenCovers.keys());
   noteNeighbours(element);
-  for (const scroller of scrollersOf(element)) {
+  for (const scroller of [...ownScroller(element), ...scrollersOf(element)]) {
     const { scrollLeft: left, scrollTop: top } = scroller;
     const snapping = scroller === viewportScroller() ? document.documentElement : scroller;
     const snapsAgain = getComputedStyle(snapping).scrollSnapType === 'none' ? undefined : forceStyle(snapping, 'scroll-snap-type', 'none');
