@@ -2,6 +2,7 @@ package client
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
@@ -31,7 +32,11 @@ func tellWithheld(sentences []string, answer any, err error) {
 	}
 	switch answer := answer.(type) {
 	case *api.Result:
-		withdrawVerdict(answer, &api.Reason{Code: api.NotSent, Message: sentences[0]})
+		reason := &api.Reason{Code: api.NotSent, Message: sentences[0]}
+		if len(sentences) > 1 {
+			reason.Message += fmt.Sprintf(" It is the first of %d such files.", len(sentences))
+		}
+		withdrawVerdict(answer, reason)
 		answer.Notes = append(answer.Notes, sentences[1:]...)
 	case *api.Measurement:
 		answer.Notes = append(answer.Notes, sentences...)

@@ -2,7 +2,7 @@ package ledger
 
 import "bytes"
 
-const lineEndsRemedy = `git may have converted them; to check files out as they were committed, put "* -text" in .gitattributes`
+const lineEndsRemedy = `"* -text" in .gitattributes keeps git from converting line ends`
 
 // differsInLineEnds reports whether a file would have the earlier digest with LF, or CRLF, at the end of every line.
 func (d *disk) differsInLineEnds(onDisk, earlier string) bool {

@@ -135,6 +135,8 @@ func TestStatusReadsAReadOnlyCheckout(t *testing.T) {
 	defer func() { _ = held.Close() }()
 	w.run(exit.Failed, "gate", "--all")
 	w.asReader(exit.Failed, "status").says("0 pass + 2 fail")
+	w.must(os.Remove(w.path(".vernier/open.lock"))) // which a reader cannot make again
+	w.asReader(exit.Failed, "status").says("0 pass + 2 fail")
 }
 
 // A limit of 0 on the size of files fails every write, as a full disk does.
