@@ -1,5 +1,10 @@
 package api
 
+import (
+	"cmp"
+	"fmt"
+)
+
 import "encoding/json"
 
 // MeasureRequest asks for numbers about a scene at some moments.
@@ -81,6 +86,24 @@ type PageFacts struct {
 	Document       Size            `json:"document"`
 	LoopMS         float64         `json:"loop_ms"`
 	Uncontrolled   []string        `json:"uncontrolled" doc:"What keeps real time in spite of the virtual clock."`
+	Unlisted       []Unlisted      `json:"unlisted,omitempty" doc:"What is missing from lists that grew past 1,000 entries."`
+}
+
+// UnlistedOf gives what one list lacks, by the list's JSON name.
+func (f PageFacts) UnlistedOf(list string) Unlisted {
+	for _, unlisted := range f.Unlisted {
+		if unlisted.List == list {
+			return unlisted
+		}
+	}
+	return Unlisted{List: list}
+}
+
+// Unlisted is what one list of PageFacts lacks.
+type Unlisted struct {
+	List       string         `json:"list" enum:"errors,console_errors,failed_requests,dialogs"`
+	Repeats    map[string]int `json:"repeats,omitempty" doc:"How often each listed entry came again."`
+	Overflowed bool           `json:"overflowed,omitempty" doc:"There were over 1,000 different entries, and the later ones are lost."`
 }
 
 // FailedRequest got a status of 400 or more, or no answer.
@@ -88,6 +111,11 @@ type FailedRequest struct {
 	URL    string `json:"url" doc:"An upload's path, or a whole address."`
 	Status int    `json:"status,omitempty"`
 	Error  string `json:"error,omitempty"`
+}
+
+// String gives the address and what went wrong.
+func (f FailedRequest) String() string {
+	return f.URL + ": " + cmp.Or(f.Error, fmt.Sprint("status ", f.Status))
 }
 
 // Offset is in CSS px.

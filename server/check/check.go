@@ -31,6 +31,8 @@ type Definition[R any] struct {
 	RulesFor func(request *R) []Rule
 	// Timed, if set, says whether a valid request measures real time, and so needs the pool to itself.
 	Timed func(request *R) bool
+	// JudgesExceptions says that a rule lists what the page threw, which otherwise goes in the notes.
+	JudgesExceptions bool
 	// TakesFile says that the source is a media file as it is, so that a lone upload is the source whatever it holds.
 	TakesFile bool
 	// OwnSources, if set, says whether a valid request's options may each bring a source, so that the request itself needs none.
@@ -111,7 +113,13 @@ func (d Definition[R]) prepare(request *R, subject api.Scene, judging api.Judgin
 		name: d.Name, ruleVersion: d.RuleVersion, sheet: sheet, timed: d.Timed != nil && d.Timed(request),
 		ownSources: d.OwnSources != nil && d.OwnSources(request),
 		do: func(ctx context.Context, job scene.Job) error {
-			if err := d.Run(ctx, withView(job, d.View), request, sheet); err != nil {
+			err := d.Run(ctx, withView(job, d.View), request, sheet)
+			if !d.JudgesExceptions {
+				for _, note := range scene.ExceptionNotes(job.Exceptions()) {
+					job.Note(note)
+				}
+			}
+			if err != nil {
 				return err
 			}
 			return d.Misled.discount(ctx, job, sheet)

@@ -22,6 +22,11 @@ var rules = []check.Rule{
 	{Name: "unused", Limit: check.AtMost(1), Off: "Not here."},
 }
 
+// quietJob is one in which no page threw.
+type quietJob struct{ scene.Job }
+
+func (quietJob) Exceptions() []scene.Exception { return nil }
+
 func prepare(judging api.Judging, run func(*check.Sheet) error) (*check.Run, error) {
 	c := check.New(check.Definition[api.ContractRequest]{
 		Name: "trial", RuleVersion: 3, Rules: rules,
@@ -40,8 +45,8 @@ func outcome(t interface{ Fatal(...any) }, judging api.Judging, run func(*check.
 	if err != nil {
 		t.Fatal(err)
 	}
-	_ = prepared.Do(context.Background(), nil)
-	result, err := prepared.Result(prepared.Do(context.Background(), nil))
+	_ = prepared.Do(context.Background(), quietJob{})
+	result, err := prepared.Result(prepared.Do(context.Background(), quietJob{}))
 	if err != nil {
 		t.Fatal(err)
 	}

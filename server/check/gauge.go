@@ -51,6 +51,7 @@ type Gauge struct {
 	gaps      Gaps
 	items     []api.Item
 	undecided *api.Reason
+	advice    string
 	doubt     Drawing
 	done      bool
 }
@@ -116,6 +117,9 @@ func (g *Gauge) Undecided(reason api.Reason, evidence Drawing) {
 	}
 }
 
+// Advise gives a sentence that follows the message if the rule fails.
+func (g *Gauge) Advise(sentence string) { g.advice = sentence }
+
 // Done says that the rule has seen all it needs, so that its verdict stands if the run is cut short later.
 func (g *Gauge) Done() { g.done = true }
 
@@ -156,7 +160,7 @@ func (g *Gauge) read(cutShort *api.Reason) (api.Reading, Drawing) {
 		reading.Measured, reading.Where, reading.Message = &value, place(worst.Where), g.say(worst.Message, value)
 		reading.Verdict, draw = api.Pass, worst.Evidence
 		if !Holds(g.rule.Limit, worst.Value) {
-			reading.Verdict = api.Fail
+			reading.Verdict, reading.Message = api.Fail, strings.TrimSpace(reading.Message+" "+g.advice)
 			if g.rule.Review {
 				reading.Verdict, reading.Reason = api.NoVerdict, &api.Reason{Code: api.NeedsReview, Message: reading.Message}
 			}

@@ -40,6 +40,7 @@ type Job struct {
 
 	mu          sync.Mutex
 	notes       []string
+	exceptions  []scene.Exception
 	urls        map[string]bool
 	compositors map[string]bool
 	done, total int
@@ -149,6 +150,7 @@ func (p *openPage) Close() {
 	if uncontrolled := p.Uncontrolled(); p.job.suspect == nil && len(uncontrolled) > 0 {
 		p.job.suspect = &suspect{p.scene, uncontrolled}
 	}
+	p.job.threw(p.Exceptions())
 	p.Page.Close()
 }
 

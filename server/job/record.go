@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/scene"
 )
 
 // A page can cause notes and requests without end.
 const (
-	maxNotes = 100
-	maxURLs  = 10_000
+	maxNotes      = 100
+	maxURLs       = 10_000
+	maxExceptions = 1000
 )
 
 // Note adds a note to the answer, once.
@@ -31,6 +33,24 @@ func (j *Job) Notes() []string {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return append([]string{}, slices.Sorted(slices.Values(j.notes))...)
+}
+
+func (j *Job) threw(thrown []scene.Exception) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, e := range thrown {
+		known := slices.ContainsFunc(j.exceptions, func(earlier scene.Exception) bool { return earlier.Text == e.Text })
+		if !known && len(j.exceptions) < maxExceptions {
+			j.exceptions = append(j.exceptions, e)
+		}
+	}
+}
+
+// Exceptions gives the different ones that the pages closed so far have thrown.
+func (j *Job) Exceptions() []scene.Exception {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Clone(j.exceptions)
 }
 
 // Requested records an address outside the uploads that a page asked for.

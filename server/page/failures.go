@@ -26,7 +26,8 @@ func (w *watch) hearWireStatus(params jsonv2.Value) {
 func (w *watch) recordFailure(id network.RequestID, open *request, cause string) {
 	delete(w.requests.unanswered, id)
 	if !open.ownIcon {
-		addEntry(&w.journal, &w.journal.failedRequests, w.failureOf(open.url, open.status, cause))
+		failed := w.failureOf(open.url, open.status, cause)
+		w.journal.failedRequests.add(failed.String(), failed)
 	}
 }
 
@@ -40,13 +41,14 @@ func (w *watch) failureOf(url string, status int, cause string) api.FailedReques
 
 // failedRequests adds to those recorded the ones that only the wire shows: Chrome reports a stylesheet whose
 // error page is not CSS as merely cancelled, and tells the page nothing of a shared worker's script.
-func (w *watch) failedRequests() []api.FailedRequest {
-	failed := append([]api.FailedRequest{}, w.journal.failedRequests...)
+func (w *watch) failedRequests() entries[api.FailedRequest] {
+	failed := w.journal.failedRequests.clone()
 	for id, status := range w.requests.wireErrors {
 		if silent := w.requests.unanswered[id]; silent != nil && !silent.ownIcon {
-			addEntry(&w.journal, &failed, w.failureOf(silent.url, status, ""))
+			one := w.failureOf(silent.url, status, "")
+			failed.add(one.String(), one)
 		}
 	}
-	slices.SortStableFunc(failed, func(a, b api.FailedRequest) int { return cmp.Compare(a.URL, b.URL) })
+	slices.SortStableFunc(failed.list, func(a, b api.FailedRequest) int { return cmp.Compare(a.URL, b.URL) })
 	return failed
 }

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/vernier/vernier/server/scene"
 )
 
 // NoteFlaws notes what makes the page's pictures other than its author meant: exceptions, and characters that no font has.
 func (p *Page) NoteFlaws(ctx context.Context) error {
 	return p.guarded(ctx, func(ctx context.Context) error {
-		for _, note := range exceptionNotes(p.watch.copyJournal().errors) {
+		for _, note := range scene.ExceptionNotes(p.Exceptions()) {
 			p.options.Host.Note(note)
 		}
 		missing, err := askCanvas[[]rune](ctx, p, "missingCodePoints")
@@ -19,19 +21,6 @@ func (p *Page) NoteFlaws(ctx context.Context) error {
 		}
 		return err
 	})
-}
-
-func exceptionNotes(errors []pageError) (notes []string) {
-	const most = 3
-	for _, e := range errors {
-		if note := "a script threw " + e.text; !slices.Contains(notes, note) {
-			notes = append(notes, note)
-		}
-	}
-	if len(notes) > most {
-		return append(notes[:most], fmt.Sprintf("scripts threw %d other errors, which the smoke check lists", len(notes)-most))
-	}
-	return notes
 }
 
 func missingCharactersNote(missing []rune) string {
@@ -54,4 +43,38 @@ func (w *watch) hearUnplayable(payload string) {
 	if json.Unmarshal([]byte(payload), &told) == nil {
 		w.page.options.Host.Note(w.page.shortURL(told.Address) + " " + clip(told.Fault))
 	}
+}
+
+// BrokenMedia gives the images and videos on the canvas that were answered and do not decode. It may pass a little time.
+func (p *Page) BrokenMedia(ctx context.Context) ([]scene.BrokenMedium, error) {
+	// finding is what findBrokenMedia in scripts/broken.js answers.
+	type finding struct {
+		Broken  []scene.BrokenMedium `json:"broken"`
+		Loading int                  `json:"loading"`
+	}
+	const everyMS, patienceMS = 20, 3000
+	return guard(ctx, p, func(ctx context.Context) (broken []scene.BrokenMedium, err error) {
+		for untilMS := p.clock.nowMS() + patienceMS; ; {
+			broken = nil
+			loading := 0
+			err := p.eachCanvasDocument(ctx, func(in document, within handle) error {
+				at, err := p.place(ctx, in)
+				if err != nil || !at.Shown {
+					return err
+				}
+				found, err := call[finding](ctx, p, in, "findBrokenMedia", within)
+				for _, one := range found.Broken {
+					broken = append(broken, scene.BrokenMedium{URL: p.shortURL(one.URL), Selector: at.Selector + one.Selector, Fault: clip(one.Fault)})
+				}
+				loading += found.Loading
+				return err
+			})
+			if err != nil || loading == 0 || p.clock.nowMS() >= untilMS {
+				return broken, err
+			}
+			if err := p.passTo(ctx, p.clock.nowMS()+everyMS); err != nil {
+				return nil, err
+			}
+		}
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -17,23 +18,20 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/browser"
-)
-
-// A page that throws in every frame must not fill the service's memory.
-const (
-	maxEntries    = 1000
-	maxEntryRunes = 500
+	"github.com/vernier/vernier/server/scene"
 )
 
 // journal is what went wrong in a page, and what we could not hold.
 type journal struct {
 	mainResponse
-	errors         []pageError
-	consoleErrors  []string
-	failedRequests []api.FailedRequest
-	dialogs        []string
+	errors         entries[pageError]
+	consoleErrors  entries[string]
+	failedRequests entries[api.FailedRequest]
+	dialogs        entries[string]
 	uncontrolled   []string
-	overflowed     bool
+	// state is an Exception's, for those thrown from now on. stateNamed keeps a step from replacing it.
+	state      string
+	stateNamed bool
 }
 
 // mainResponse is how the request for the main document went.
@@ -48,31 +46,22 @@ type mainResponse struct {
 type pageError struct {
 	session browser.Session
 	id      int64
-	text    string
-}
-
-func addEntry[T any](j *journal, list *[]T, entry T) {
-	if len(*list) == maxEntries {
-		j.overflowed = true
-		return
-	}
-	*list = append(*list, entry)
-}
-
-func clip(text string) string {
-	if runes := []rune(text); len(runes) > maxEntryRunes {
-		return string(runes[:maxEntryRunes]) + "…"
-	}
-	return text
+	scene.Exception
 }
 
 func (j *journal) addDialog(dialog cdppage.EventJavascriptDialogOpening) {
-	addEntry(j, &j.dialogs, clip(fmt.Sprintf("%s: %s", dialog.Type, dialog.Message)))
+	text := clip(fmt.Sprintf("%s: %s", dialog.Type, dialog.Message))
+	j.dialogs.add(text, text)
+}
+
+func (j *journal) addConsoleError(text string) {
+	text = clip(text)
+	j.consoleErrors.add(text, text)
 }
 
 func (j *journal) addUncontrolled(what string) {
-	if !slices.Contains(j.uncontrolled, what) {
-		addEntry(j, &j.uncontrolled, what)
+	if !slices.Contains(j.uncontrolled, what) && len(j.uncontrolled) < maxEntries {
+		j.uncontrolled = append(j.uncontrolled, what)
 	}
 }
 
@@ -82,7 +71,7 @@ func (w *watch) hearErrors(from browser.Session, method cdproto.MethodType, para
 	case cdproto.EventRuntimeExceptionThrown:
 		if details := event[runtime.EventExceptionThrown](params).ExceptionDetails; details != nil {
 			message := clip(describeException(details)) + w.page.placeOf(details)
-			addEntry(j, &j.errors, pageError{from, details.ExceptionID, message})
+			j.errors.add(message, pageError{from, details.ExceptionID, scene.Exception{Text: message, State: j.state}})
 			// What is left of a page that our cap has stopped is not the page, and must not be judged as if it were.
 			if strings.Contains(message, "RangeError: Array buffer allocation failed") {
 				w.page.end(api.Problemf(api.PageCrashed, "the page asked for more memory than the limit of %d MiB: %s",
@@ -91,7 +80,7 @@ func (w *watch) hearErrors(from browser.Session, method cdproto.MethodType, para
 		}
 	case cdproto.EventRuntimeExceptionRevoked:
 		id := event[runtime.EventExceptionRevoked](params).ExceptionID
-		j.errors = slices.DeleteFunc(j.errors, func(e pageError) bool { return e.session == from && e.id == id })
+		j.errors.remove(func(e pageError) bool { return e.session == from && e.id == id }, func(e pageError) string { return e.Text })
 	case cdproto.EventRuntimeConsoleAPICalled:
 		called := event[runtime.EventConsoleAPICalled](params)
 		if called.Type == runtime.ConsoleAPICalledTypeError || called.Type == runtime.ConsoleAPICalledTypeAssert {
@@ -99,13 +88,13 @@ func (w *watch) hearErrors(from browser.Session, method cdproto.MethodType, para
 			for _, arg := range called.Args {
 				words = append(words, describeObject(arg))
 			}
-			addEntry(j, &j.consoleErrors, clip(strings.Join(words, " ")))
+			j.addConsoleError(strings.Join(words, " "))
 		}
 	case cdproto.EventLogEntryAdded:
 		// The browser's own complaints, such as a refused script. Requests and workers are heard directly.
 		entry := event[log.EventEntryAdded](params).Entry
 		if entry != nil && entry.Level == log.EntryLevelError && entry.Source != log.EntrySourceNetwork && entry.Source != log.EntrySourceWorker {
-			addEntry(j, &j.consoleErrors, clip(entry.Text))
+			j.addConsoleError(entry.Text)
 		}
 	}
 }
@@ -197,13 +186,33 @@ func (p *Page) addJournal(facts *api.PageFacts) {
 	j := p.watch.copyJournal()
 	facts.Status = j.status
 	facts.Errors = []string{}
-	for _, e := range j.errors {
-		facts.Errors = append(facts.Errors, e.text)
+	for _, e := range j.errors.list {
+		facts.Errors = append(facts.Errors, e.Text)
 	}
-	facts.ConsoleErrors = append([]string{}, j.consoleErrors...)
-	facts.FailedRequests = j.failedRequests
-	facts.Dialogs = append([]string{}, j.dialogs...)
-	if j.overflowed {
-		p.options.Host.Note(fmt.Sprintf("the page's errors, failed requests and dialogs are listed up to %d of each", maxEntries))
+	facts.ConsoleErrors, facts.FailedRequests, facts.Dialogs = j.consoleErrors.list, j.failedRequests.list, j.dialogs.list
+	for _, of := range []api.Unlisted{
+		unlistedOf("errors", j.errors), unlistedOf("console_errors", j.consoleErrors),
+		unlistedOf("failed_requests", j.failedRequests), unlistedOf("dialogs", j.dialogs),
+	} {
+		if of.Overflowed || len(of.Repeats) > 0 {
+			facts.Unlisted = append(facts.Unlisted, of)
+			p.options.Host.Note(fmt.Sprintf("the page's errors, failed requests and dialogs are listed up to %d of each", maxEntries))
+		}
 	}
+}
+
+func unlistedOf[T any](list string, e entries[T]) api.Unlisted {
+	maps.DeleteFunc(e.unlisted, func(_ string, repeats int) bool { return repeats == 0 })
+	return api.Unlisted{List: list, Repeats: e.unlisted, Overflowed: e.overflowed}
+}
+
+// NameState says which state the page is in from now on, for the exceptions that it throws.
+func (p *Page) NameState(name string) { p.watch.nameState(fmt.Sprintf("in the state %q", name), true) }
+
+// Exceptions gives what the page has thrown so far.
+func (p *Page) Exceptions() (thrown []scene.Exception) {
+	for _, e := range p.watch.copyJournal().errors.list {
+		thrown = append(thrown, e.Exception)
+	}
+	return thrown
 }

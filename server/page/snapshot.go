@@ -87,6 +87,14 @@ func (w *watch) headFor(atMS int64) {
 	w.targetMS, w.requests.begun = atMS, 0
 }
 
+// nameState gives the State of exceptions from now on. Words that are only a step's do not replace a check's name.
+func (w *watch) nameState(words string, named bool) {
+	defer w.lock()()
+	if named || !w.journal.stateNamed {
+		w.journal.state, w.journal.stateNamed = words, named
+	}
+}
+
 // takeArrivals reports whether a request has ended since it was last called.
 func (w *watch) takeArrivals() (arrived bool) {
 	defer w.lock()()
@@ -147,8 +155,8 @@ func (w *watch) copyJournal() journal {
 	defer w.lock()()
 	failed := w.failedRequests()
 	j := w.journal
-	j.errors, j.consoleErrors, j.failedRequests = slices.Clone(j.errors), slices.Clone(j.consoleErrors), failed
-	j.dialogs, j.uncontrolled = slices.Clone(j.dialogs), slices.Clone(j.uncontrolled)
+	j.errors, j.consoleErrors, j.failedRequests = j.errors.clone(), j.consoleErrors.clone(), failed
+	j.dialogs, j.uncontrolled = j.dialogs.clone(), slices.Clone(j.uncontrolled)
 	return j
 }
 

@@ -1,10 +1,12 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/dom"
@@ -30,6 +32,9 @@ func (p *Page) doSteps(ctx context.Context, steps []api.Step) error {
 	}
 	for i, step := range steps {
 		name, do := p.action(step)
+		if step.WaitMS == nil && step.WaitFor == "" && step.WaitUntil == "" {
+			p.watch.nameState("after the step "+stepWords(name, step), false)
+		}
 		leave := p.enter(fmt.Sprintf("step %d, %s", i+1, name))
 		err := p.doStep(ctx, do, i == len(steps)-1)
 		leave(&err)
@@ -225,4 +230,13 @@ func (p *Page) responds() bool {
 	ctx, cancel := context.WithTimeout(p.life, 500*time.Millisecond)
 	defer cancel()
 	return p.run(ctx, p.watch.top(), "echo") == nil
+}
+
+// stepWords names a step by its kind and what it is aimed at, and never by what it types.
+func stepWords(name string, s api.Step) string {
+	aim := cmp.Or(s.Focus, s.Press)
+	if target := cmp.Or(s.Click, s.Hover); target != nil {
+		aim = target.Selector
+	}
+	return strings.TrimSpace(name + " " + aim)
 }

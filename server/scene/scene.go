@@ -36,6 +36,8 @@ type Job interface {
 	Limits() api.ServiceLimits
 	// Note adds a note to the answer, once.
 	Note(text string)
+	// Exceptions gives the different ones that the pages closed so far have thrown, each with the state in which it first came.
+	Exceptions() []Exception
 	// Progress reports how far long work has come.
 	Progress(done, total int)
 }
@@ -103,6 +105,10 @@ type Page interface {
 	Facts(ctx context.Context) (api.PageFacts, error)
 	// NoteFlaws notes what makes its pictures other than its author meant: exceptions, and characters that no font has.
 	NoteFlaws(ctx context.Context) error
+	// NameState says which state the page is in from now on, for the exceptions that it throws.
+	NameState(name string)
+	// BrokenMedia gives the images and videos on the canvas that do not decode, or did not come. It may pass a little time.
+	BrokenMedia(ctx context.Context) ([]BrokenMedium, error)
 	// Download waits for the file that the steps made the page save.
 	Download(ctx context.Context) (Download, error)
 	// PDF prints the page as it is now.

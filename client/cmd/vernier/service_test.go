@@ -17,6 +17,12 @@ import (
 
 // These tests run against the real service.
 
+func TestAPassSaysOnItsLineWhatItLeftOut(t *testing.T) {
+	w := served(t, map[string]string{"a.html": `<button>One</button><button>Two</button>`})
+	w.run(exit.Holds, "check", "layout", "a.html", "--max-controls", "0", "--width", "200", "--height", "100").
+		says("pass  a.html  layout  not examined: 2 controls past max_controls\n")
+}
+
 func TestCheck(t *testing.T) {
 	w := served(t, map[string]string{
 		"scenes/a good.html": square(0), "scenes/low.html": square(8), "scenes/notes.md": "",

@@ -41,7 +41,8 @@ func findLeaks(ctx context.Context, job scene.Job, subject api.Scene, plan state
 		}
 		return nil
 	})
-	if gauge.LeaveOut(plan.LeftOut); err == nil {
+	gauge.Omit(plan.Gaps()...)
+	if err == nil {
 		gauge.Done()
 	}
 	return err

@@ -53,7 +53,8 @@ func (w *stopwatch) timeRest(ctx context.Context, restMS float64) (err error) {
 func (w *stopwatch) timeStates(ctx context.Context, plan states.Plan) error {
 	err := plan.Each(func(s states.State) error { return w.measure(ctx, s, stateWatchMS) })
 	for _, rule := range []string{frameP95, input} {
-		if w.sheet.Rule(rule).LeaveOut(plan.LeftOut); err == nil {
+		w.sheet.Rule(rule).Omit(plan.Gaps()...)
+		if err == nil {
 			w.sheet.Rule(rule).Done()
 		}
 	}

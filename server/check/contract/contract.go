@@ -76,7 +76,14 @@ func rulesFor(class string) []check.Rule {
 }
 
 func gather(ctx context.Context, job scene.Job, request *api.ContractRequest) (seen facts, err error) {
-	seen.unexamined, err = states.Visit(ctx, job, request.Scene, request.Exploring, func(frame *states.Frame) error {
+	look := func(frame *states.Frame) error {
+		if frame.AtRest {
+			motion, err := frame.Scene.Motion(ctx)
+			if err != nil {
+				return err
+			}
+			seen.movesAtRest = motion.Endless || motion.Undeclared || motion.SettleMS > request.RestMS
+		}
 		ink, err := frame.Ink(ctx)
 		if err != nil {
 			return err
@@ -89,7 +96,8 @@ func gather(ctx context.Context, job scene.Job, request *api.ContractRequest) (s
 		}
 		seen.add(drawn)
 		return nil
-	})
+	}
+	seen.gaps, err = states.Walk(ctx, job, request.Scene, request.Exploring, states.Visitor{Look: look})
 	seen.whole = err == nil
 	return seen, err
 }

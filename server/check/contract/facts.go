@@ -1,11 +1,16 @@
 package contract
 
-import "github.com/vernier/vernier/server/check/figure"
+import (
+	"github.com/vernier/vernier/server/check"
+	"github.com/vernier/vernier/server/check/figure"
+)
 
 // facts are the frames that decide a rule. Of equals the first is kept, and the others are let go.
 type facts struct {
-	frames, unexamined int
-	whole              bool // every state was visited to its end
+	frames      int
+	gaps        check.Gaps
+	movesAtRest bool
+	whole       bool // every state was visited to its end
 
 	rest                     figure.Figure
 	left, top, right, bottom figure.Figure // whose solid ink reaches furthest that way

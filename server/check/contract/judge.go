@@ -16,6 +16,11 @@ func judge(seen facts, judging api.Judging, sheet *check.Sheet) {
 		return
 	}
 	judgeRest(seen.rest, sheet)
+	if seen.movesAtRest {
+		for _, rule := range []string{"painted", "rest-height", "rest-center"} {
+			sheet.Rule(rule).Advise("The scene moves, and this is only its frame at rest_ms; set rest_ms to a moment at which it is whole.")
+		}
+	}
 	judgeMotion(&seen, sheet)
 	if class := sheet.Rule("class"); class.Wanted() && seen.whole {
 		class.Observe(needForClass(seen, judging))
@@ -64,7 +69,7 @@ func judgeMotion(seen *facts, sheet *check.Sheet) {
 	cover.Examined = seen.frames
 	sheet.Rule("cover").Observe(cover)
 	for _, rule := range []string{"height", "width", "center-x", "center-y", "edge", "cover"} {
-		sheet.Rule(rule).LeaveOut(seen.unexamined)
+		sheet.Rule(rule).Omit(seen.gaps...)
 	}
 }
 

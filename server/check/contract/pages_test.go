@@ -117,6 +117,16 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestAFailureAtRestInALoopPointsToRestMS(t *testing.T) {
+	const grows = `#a { animation: grow 1s infinite } @keyframes grow { from { scale: .2 } }`
+	for css, advised := range map[string]bool{grows: true, `#a { scale: .2 }`: false} {
+		reading := checktest.Reading(t, run(t, page(css, square), api.ContractRequest{}), "rest-height")
+		if reading.Verdict != api.Fail || strings.Contains(reading.Message, "set rest_ms") != advised {
+			t.Errorf("%s: %s: %s", css, reading.Verdict, reading.Message)
+		}
+	}
+}
+
 func TestStates(t *testing.T) {
 	const grow = `<button onclick="a.style.height = a.offsetHeight + 45 + 'px'">+</button>` // by 15 vmin
 	html := page("", `<div id=a>`+grow+grow+`<button disabled onclick="a.style.scale = 2">x</button></div>`)

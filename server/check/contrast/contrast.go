@@ -52,32 +52,71 @@ func rulesFor(level string) []check.Rule {
 }
 
 func run(ctx context.Context, job scene.Job, request *api.ContrastRequest, sheet *check.Sheet) (err error) {
-	watch, unexamined := texts.NewWatch(request.View, reader{sheet}.read), 0
+	g := gatherer{job: job, request: request, reader: reader{sheet: sheet}}
+	g.watch = texts.NewWatch(request.View, g.read)
+	themeless := false
 	for _, theme := range themesOf(request) {
-		var missed int
-		missed, err = states.Visit(ctx, job, themed(request.Scene, theme), request.Exploring, func(frame *states.Frame) error {
-			page, ok := frame.Scene.(scene.Page)
-			if !ok {
-				return api.Problemf(api.Unsupported,
-					"the source is an image or a video, whose text cannot be told from its other pixels; check the page that it was made from")
-			}
-			if err := showBackground(ctx, page, theme); err != nil {
-				return err
-			}
-			frame.Where.Stage = theme.Name
-			return watch.Frame(ctx, page, frame, nil)
-		})
-		unexamined = max(unexamined, missed)
-		if err != nil {
+		err = g.walk(ctx, theme)
+		// No other theme can reach a page that paints its own background and never asks for the scheme.
+		themeless = err == nil && g.theme.own && !g.answersScheme
+		if err != nil || themeless {
 			break
 		}
 	}
-	findings, unread := watch.Findings(job)
-	judge(findings, unexamined+unread, sheet)
+	findings, unjudged := g.watch.End()
+	if themeless {
+		for i := range findings {
+			findings[i].Where.Stage = ""
+		}
+	}
+	unjudged.Gaps = unjudged.Gaps.Plus(g.gaps...)
+	judge(findings, unjudged, sheet)
 	return err
 }
 
-func judge(findings []texts.Finding, unexamined int, sheet *check.Sheet) {
+// gatherer shows a watch the page in each theme.
+type gatherer struct {
+	reader
+	job           scene.Job
+	request       *api.ContrastRequest
+	watch         *texts.Watch
+	gaps          check.Gaps
+	answersScheme bool
+}
+
+func (g *gatherer) walk(ctx context.Context, theme api.Theme) (err error) {
+	if g.theme, err = themeFor(ctx, g.job, g.request, theme); err != nil {
+		return err
+	}
+	g.answersScheme = g.answersScheme || !g.theme.own
+	gaps, err := states.Walk(ctx, g.job, themed(g.request.Scene, g.theme), g.request.Exploring, states.Visitor{
+		Look: func(frame *states.Frame) error {
+			page, ok := frame.Scene.(scene.Page)
+			if !ok {
+				return errNoPage
+			}
+			if err := showBackground(ctx, page, g.theme); err != nil {
+				return err
+			}
+			frame.Where.Stage = theme.Name
+			return g.watch.Frame(ctx, page, frame, nil)
+		},
+		Scroll: func(page scene.Page, state states.State) error {
+			err := g.watch.Scroll(ctx, page, state)
+			if err == nil && !g.answersScheme {
+				g.answersScheme, err = mayAnswerScheme(ctx, page)
+			}
+			return err
+		},
+	})
+	g.gaps = g.gaps.Widest(gaps...)
+	return err
+}
+
+var errNoPage = api.Problemf(api.Unsupported,
+	"the source is an image or a video, whose text cannot be told from its other pixels; check the page that it was made from")
+
+func judge(findings []texts.Finding, unjudged texts.Unjudged, sheet *check.Sheet) {
 	judged := map[string]bool{}
 	for _, f := range findings {
 		if f.Exempt {
@@ -90,9 +129,9 @@ func judge(findings []texts.Finding, unexamined int, sheet *check.Sheet) {
 		})
 	}
 	// The size of what was left out is not known. It goes to a rule that has a verdict without it, if there is one.
-	if judged[largeRule] && !judged[smallRule] {
-		sheet.Rule(largeRule).LeaveOut(unexamined)
+	if (judged[largeRule] && !judged[smallRule]) || !sheet.Rule(smallRule).Wanted() {
+		unjudged.Tell(sheet.Rule(largeRule))
 	} else {
-		sheet.Rule(smallRule).LeaveOut(unexamined)
+		unjudged.Tell(sheet.Rule(smallRule))
 	}
 }

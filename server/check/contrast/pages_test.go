@@ -40,7 +40,7 @@ func expectRatios(t *testing.T, html string, request api.ContrastRequest, want m
 		for _, item := range reading.Items {
 			ratio, wanted := want[item.Where.Selector]
 			if !wanted || item.Ignored != (ratio == exempt) || (!item.Ignored && math.Abs(*item.Measured-ratio) > 0.012*ratio) {
-				t.Errorf("%s in %s at %v: %s Want %v.", item.Where.Selector, item.Where.State, *item.Where.AtMS, item.Message, ratio)
+				t.Errorf("%s in %s: %s Want %v.", item.Where.Selector, item.Where.State, item.Message, ratio)
 			}
 			delete(want, item.Where.Selector)
 		}
@@ -170,15 +170,26 @@ func TestThemesYieldToThePage(t *testing.T) {
 	checktest.Expect(t, result, api.Fail, checktest.Fails("text", 4.46, 0.01).In("restdark"), checktest.Passes("large-text", 16.1, 0.1).In("restlight"))
 }
 
-func TestTextOutOfViewIsCountedAndFoundWithFullPage(t *testing.T) {
-	const html = `<p>Top</p><p style="margin-top: 900px; color: #aaa">Far down</p>`
-	request := api.ContrastRequest{Themes: onWhite}
-	result := run(t, html, request)
-	if reading := checktest.Reading(t, result, "text"); reading.Verdict != api.Pass || reading.Examined != 1 || reading.Unexamined != 1 {
-		t.Errorf("in the viewport: %+v", reading)
+func TestAHostsThemeLiesOnlyUnderATransparentPage(t *testing.T) {
+	request := api.ContrastRequest{Scene: small, Exploring: api.Exploring{MaxControls: new(0)}}
+	for _, own := range []string{
+		`<body style="background: #fff"><p>Black</p><button>Native</button>`,
+		`<html style="background: linear-gradient(#fff, #eee)"><p>Black</p>`,
+		`<body style="margin: 0"><div style="height: 100vh; background: #fff">Black</div>`,
+	} {
+		checktest.Expect(t, run(t, own, request), api.Pass, checktest.Is("text", api.Pass).In("rest"))
 	}
-	request.View.FullPage = true
-	checktest.Expect(t, run(t, html, request), api.Fail, checktest.Fails("text", greyAAA, 0.005))
+	for _, asks := range []string{
+		`<style>@media (prefers-color-scheme: light) { p { color: #aaa } }</style>`,
+		`<script>if (matchMedia("(prefers-color-scheme: light)").matches) document.fgColor = "#aaaaaa"</script>`,
+	} {
+		checktest.Expect(t, run(t, `<body bgcolor=white><p>Pale by day</p>`+asks, request), api.Fail, checktest.Fails("text", greyAAA, 0.005).In("restlight"))
+	}
+	result := run(t, `<p style="color: #000">Black</p>`, request)
+	checktest.Expect(t, result, api.Fail, checktest.Fails("text", 1.05, 0.005).In("restdark"))
+	if message := checktest.Reading(t, result, "text").Message; !strings.Contains(message, "#000000 on #07080f in the host's colours") {
+		t.Error(message)
+	}
 }
 
 func TestBadOptionsAreRefused(t *testing.T) {

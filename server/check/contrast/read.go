@@ -25,7 +25,10 @@ const (
 	hiddenShare, clearShare = 0.08, 0.95
 )
 
-type reader struct{ sheet *check.Sheet }
+type reader struct {
+	sheet *check.Sheet
+	theme appliedTheme
+}
 
 func ruleOf(t *texts.Text) string {
 	if px := t.NominalPx + sizeRoundingPx; px >= largePx || (t.Bold && px >= largeBoldPx) {
@@ -34,7 +37,7 @@ func ruleOf(t *texts.Text) string {
 	return smallRule
 }
 
-func (r reader) read(ctx context.Context, survey *texts.Survey, wanted []*texts.Text) (map[*texts.Text][]texts.Finding, []*texts.Text, error) {
+func (r *reader) read(ctx context.Context, survey *texts.Survey, wanted []*texts.Text) (map[*texts.Text][]texts.Finding, []*texts.Text, error) {
 	wanted = slices.DeleteFunc(slices.Clone(wanted), func(t *texts.Text) bool {
 		return !t.Language || t.Squash < edgeOn || !r.sheet.Rule(ruleOf(t)).Wanted()
 	})
@@ -43,14 +46,17 @@ func (r reader) read(ctx context.Context, survey *texts.Survey, wanted []*texts.
 		return nil, nil, err
 	}
 	found := map[*texts.Text][]texts.Finding{}
-	unread, err := survey.Layers(ctx, wanted, widenPx, true, func(layer texts.Layer) {
+	var invisible []*texts.Text
+	tooDeep, err := survey.Layers(ctx, wanted, widenPx, true, func(layer texts.Layer) {
 		for _, t := range layer.Texts {
 			if worst, drawn := worstCharacter(survey, layer.Probe, t, characters[t]); drawn {
 				found[t] = []texts.Finding{r.finding(t, worst, survey.Scale)}
+			} else if t.AwaitsFont {
+				invisible = append(invisible, t)
 			}
 		}
 	})
-	return found, unread, err
+	return found, append(tooDeep, invisible...), err
 }
 
 // character is the least legible one of a text.
@@ -113,13 +119,14 @@ func isCovered(t *texts.Text, box image.Rectangle, strength int, scale float64) 
 	return share < hiddenShare || (share < clearShare && slices.ContainsFunc(t.Covers, under))
 }
 
-func (r reader) finding(t *texts.Text, worst character, scale float64) texts.Finding {
-	f := texts.Finding{
-		Rule: ruleOf(t), Value: worst.Ratio, Area: worst.text,
-		Message: fmt.Sprintf("%s is %s on %s, a contrast of %s", t.Quoted(), hex(worst.Text), hex(worst.Back), check.Amount),
-	}
-	limit := r.sheet.Rule(f.Rule).Limit()
+func (r *reader) finding(t *texts.Text, worst character, scale float64) texts.Finding {
+	f := texts.Finding{Rule: ruleOf(t), Value: worst.Ratio, Area: worst.text}
+	limit, credit := r.sheet.Rule(f.Rule).Limit(), ""
 	f.Slack = worst.Ratio - *limit.Min
+	if f.Slack < 0 {
+		credit = r.theme.credit(worst.Text, worst.Back)
+	}
+	f.Message = fmt.Sprintf("%s is %s on %s%s, a contrast of %s", t.Quoted(), hex(worst.Text), hex(worst.Back), credit, check.Amount)
 	f.Draw = func(still *image.NRGBA) *image.NRGBA { return draw(still, worst, f.Slack < 0, scale) }
 	switch {
 	case t.Disabled:

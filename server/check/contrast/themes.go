@@ -5,9 +5,12 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"image/color"
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -68,11 +71,66 @@ const unthemeIframes = `if (self !== top) {
 	document.adoptedStyleSheets.push(sheet);
 }`
 
+// appliedTheme is a theme as it bears on one page.
+type appliedTheme struct {
+	api.Theme
+	// hosts says that the page is transparent, and so takes the theme's colours. Otherwise it is only told the scheme.
+	hosts bool
+	// own says that the page was found to paint its own background.
+	own bool
+}
+
+// themeFor looks at the page over nothing, in the theme's scheme, to see whether it paints its own background.
+func themeFor(ctx context.Context, job scene.Job, request *api.ContrastRequest, theme api.Theme) (appliedTheme, error) {
+	if theme == (api.Theme{Name: theme.Name}) {
+		return appliedTheme{Theme: theme}, nil
+	}
+	subject := request.Scene
+	subject.View.Background, subject.View.ColorScheme = "transparent", cmp.Or(theme.ColorScheme, subject.View.ColorScheme)
+	opened, err := job.Open(ctx, subject)
+	if err != nil {
+		return appliedTheme{}, err
+	}
+	defer opened.Close()
+	if _, isPage := opened.(scene.Page); !isPage {
+		return appliedTheme{}, errNoPage
+	}
+	if err := opened.Seek(ctx, request.RestMS); err != nil {
+		return appliedTheme{}, err
+	}
+	if _, _, err := states.Settle(ctx, opened, request.RestMS); err != nil {
+		return appliedTheme{}, err
+	}
+	picture, err := opened.Picture(ctx)
+	if err != nil || !measure.Opaque(picture) {
+		return appliedTheme{Theme: theme, hosts: true}, err
+	}
+	return appliedTheme{Theme: api.Theme{Name: theme.Name, ColorScheme: theme.ColorScheme}, own: true}, nil
+}
+
+// credit says, after a failing text's two colours, what the host had to do with them.
+func (theme appliedTheme) credit(text, back color.NRGBA) string {
+	isTheHosts := func(seen color.NRGBA, written string) bool {
+		own, err := scene.Color("", written)
+		return err == nil && measure.ContrastRatio(seen, own) < 1.02
+	}
+	switch {
+	case !theme.hosts:
+		return ""
+	case isTheHosts(back, theme.Background) || isTheHosts(text, theme.Color):
+		return " in the host's colours, since the page paints no background of its own"
+	}
+	return " under the host's theme"
+}
+
 // themed sets a valid theme's colours in the first cascade layer, which every rule of the page outranks.
 // A page that insists on the other colour scheme keeps the browser's colours for it, as it would in a host's frame.
-func themed(subject api.Scene, theme api.Theme) api.Scene {
+func themed(subject api.Scene, theme appliedTheme) api.Scene {
 	view, rules := &subject.View, ""
 	view.Background, view.ColorScheme = cmp.Or(theme.Background, view.Background), cmp.Or(theme.ColorScheme, view.ColorScheme)
+	if !theme.hosts {
+		return subject
+	}
 	if c, err := scene.Color("", theme.Color); err == nil {
 		own := fmt.Sprintf("%s%02x", hex(c), c.A)
 		byScheme := map[string]string{"": own, "light": "light-dark(" + own + ", CanvasText)", "dark": "light-dark(CanvasText, " + own + ")"}
@@ -94,10 +152,18 @@ func themed(subject api.Scene, theme api.Theme) api.Scene {
 //go:embed backdrop.js
 var backdropSource string
 
+var backdropScript = scene.Script{Name: "contrast", Source: backdropSource}
+
+// mayAnswerScheme says whether a page, as far as it has loaded, could look different in the other colour scheme.
+func mayAnswerScheme(ctx context.Context, page scene.Page) (bool, error) {
+	documents, err := scene.Inspect[bool](ctx, page, backdropScript, "mayAnswerScheme")
+	return slices.ContainsFunc(documents, func(document scene.Answer[bool]) bool { return document.Value }), err
+}
+
 // showBackground is needed under a dark scheme, where the browser paints its own grey over view.background.
-func showBackground(ctx context.Context, page scene.Page, theme api.Theme) (err error) {
-	if theme.ColorScheme == "dark" {
-		_, err = page.Inspect(ctx, scene.Script{Name: "contrast", Source: backdropSource}, "markBareBody")
+func showBackground(ctx context.Context, page scene.Page, theme appliedTheme) (err error) {
+	if theme.hosts && theme.ColorScheme == "dark" {
+		_, err = page.Inspect(ctx, backdropScript, "markBareBody")
 	}
 	return err
 }

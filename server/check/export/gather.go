@@ -119,6 +119,7 @@ func compare(ctx context.Context, job scene.Job, exported file, verdicts judge) 
 	frames, size := exported.probe.Video.Frames, exported.size()
 	samples, loop := sampled(frames, size.X*size.Y), newLoop(exported, motion)
 	var latest pair
+	var content content
 	for index := range frames {
 		storedMS, err := clip.Next(ctx)
 		if !exported.probe.Complete && (errors.Is(err, io.EOF) || isUnreadable(err)) {
@@ -138,6 +139,7 @@ func compare(ctx context.Context, job scene.Job, exported file, verdicts judge) 
 				return err
 			}
 			verdicts.compareFrame(latest)
+			content.add(latest)
 		} else if behind, _ := scene.Color("", exported.subject.View.Background); behind.A == 255 && !measure.Opaque(shown) {
 			// Over an opaque background the right alpha is known without a capture.
 			verdicts.alpha(pair{exportName: latest.exportName, atMS: atMS, screen: measure.Over(shown, behind), file: shown})
@@ -146,6 +148,7 @@ func compare(ctx context.Context, job scene.Job, exported file, verdicts judge) 
 		job.Progress(index+1, frames)
 	}
 	verdicts.seam(loop)
+	verdicts.content(content)
 	return nil
 }
 

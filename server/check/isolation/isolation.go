@@ -33,11 +33,12 @@ var Check = check.New(check.Definition[api.IsolationRequest]{
 				c.hostStyles = append(c.hostStyles, style)
 			}
 		}
-		unexamined, err := states.VisitThen(ctx, job, c.under(""), request.Exploring,
-			func(frame *states.Frame) error { return c.keep(ctx, frame) },
-			func(route states.Route) error { return c.compare(ctx, route) })
+		gaps, err := states.Walk(ctx, job, c.under(""), request.Exploring, states.Visitor{
+			Look: func(frame *states.Frame) error { return c.keep(ctx, frame) },
+			Then: func(route states.Route) error { return c.compare(ctx, route) },
+		})
 		for _, style := range c.hostStyles {
-			sheet.Rule(style.Name).LeaveOut(unexamined)
+			sheet.Rule(style.Name).Omit(gaps...)
 		}
 		return err
 	},

@@ -26,8 +26,9 @@ func (j *inkJudge) observe(ctx context.Context, frame *states.Frame, layer *imag
 	}
 	blank := check.Tally{Examined: 1, Message: "Frames with no ink: " + check.Amount}
 	if j.ink.Painted > 0 {
-		safe := j.sheet.Rule(safeRule)
-		safe.Observe(clearance(layer, j.ink.All, frame.Where, safe.Limit()))
+		if err := j.observeMargin(ctx, frame, layer); err != nil {
+			return err
+		}
 	} else if j.sheet.Rule(blankRule).Wanted() {
 		drawn := figure.Figure{Picture: layer}
 		if err := drawn.AddBackdrop(ctx, frame.Scene); err != nil {
@@ -38,6 +39,28 @@ func (j *inkJudge) observe(ctx context.Context, frame *states.Frame, layer *imag
 		}
 	}
 	j.sheet.Rule(blankRule).Count(blank)
+	return nil
+}
+
+// observeMargin holds only outlines against the scene: a gradient or a glow in the margin is backdrop, which may be cropped.
+func (j *inkJudge) observeMargin(ctx context.Context, frame *states.Frame, layer *image.NRGBA) error {
+	safe := j.sheet.Rule(safeRule)
+	if !safe.Wanted() {
+		return nil
+	}
+	nearest := clearance(layer, j.ink.All, frame.Where, safe.Limit())
+	if !check.Holds(safe.Limit(), nearest.Value) {
+		seen, err := frame.Scene.Picture(ctx)
+		if err != nil {
+			return err
+		}
+		outlined := measure.OutlinedBox(seen).Intersect(j.ink.All)
+		if outlined.Empty() {
+			return nil
+		}
+		nearest = clearance(layer, outlined, frame.Where, safe.Limit())
+	}
+	safe.Observe(nearest)
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"slices"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/check"
@@ -34,6 +35,7 @@ var Check = check.New(check.Definition[api.LayoutRequest]{
 const (
 	clippedRule = "clipped-text"
 	overlapRule = "overlapping-text"
+	coveredRule = "covered-text"
 	sizeRule    = "text-size"
 	safeRule    = "safe-area"
 	blankRule   = "blank-frames"
@@ -50,6 +52,7 @@ func rulesFor(marginPercent float64) []check.Rule {
 	return []check.Rule{
 		{Name: clippedRule, Unit: "count", Limit: check.AtMost(0), About: "Texts that are cut off, with no ellipsis and no way to scroll to the rest."},
 		{Name: overlapRule, Unit: "count", Limit: check.AtMost(0), About: "Texts whose glyphs are drawn over another's."},
+		{Name: coveredRule, Unit: "count", Limit: check.AtMost(0), About: "Texts that another box lies over, unless it is a dialog or a menu."},
 		{Name: sizeRule, Unit: "px", Limit: check.AtLeast(9), About: "The smallest font size as drawn, transforms included."},
 		safe,
 		{Name: blankRule, Unit: "count", Limit: check.AtMost(0), About: "Frames with no ink."},
@@ -58,8 +61,12 @@ func rulesFor(marginPercent float64) []check.Rule {
 
 func run(ctx context.Context, job scene.Job, request *api.LayoutRequest, sheet *check.Sheet) error {
 	watch, inks := texts.NewWatch(request.View, reader{sheet}.read), inkJudge{sheet: sheet}
-	aboutText := sheet.Rule(clippedRule).Wanted() || sheet.Rule(overlapRule).Wanted() || sheet.Rule(sizeRule).Wanted()
-	unexamined, err := states.Visit(ctx, job, request.Scene, request.Exploring, func(frame *states.Frame) error {
+	if len(request.Steps) > 0 {
+		watch.AfterSteps()
+	}
+	textRules := []string{clippedRule, overlapRule, coveredRule, sizeRule}
+	aboutText := slices.ContainsFunc(textRules, func(rule string) bool { return sheet.Rule(rule).Wanted() })
+	visitor := states.Visitor{Look: func(frame *states.Frame) error {
 		ink, err := frame.Ink(ctx)
 		if err != nil {
 			return err
@@ -73,14 +80,19 @@ func run(ctx context.Context, job scene.Job, request *api.LayoutRequest, sheet *
 			return nil
 		}
 		return watch.Frame(ctx, page, frame, ink)
-	})
-	findings, unread := watch.Findings(job)
+	}}
+	if aboutText {
+		visitor.Scroll = func(page scene.Page, state states.State) error { return watch.Scroll(ctx, page, state) }
+	}
+	gaps, err := states.Walk(ctx, job, request.Scene, request.Exploring, visitor)
+	findings, unjudged := watch.End()
 	judgeTexts(findings, sheet)
-	sheet.Rule(safeRule).LeaveOut(unexamined)
-	sheet.Rule(blankRule).LeaveOut(unexamined)
-	if len(findings) > 0 || unread > 0 {
-		for _, rule := range []string{clippedRule, overlapRule, sizeRule} {
-			sheet.Rule(rule).LeaveOut(unexamined + unread)
+	sheet.Rule(safeRule).Omit(gaps...)
+	sheet.Rule(blankRule).Omit(gaps...)
+	if len(findings) > 0 || len(unjudged.Gaps) > 0 {
+		unjudged.Gaps = unjudged.Gaps.Plus(gaps...)
+		for _, rule := range textRules {
+			unjudged.Tell(sheet.Rule(rule))
 		}
 	}
 	return err
@@ -89,6 +101,7 @@ func run(ctx context.Context, job scene.Job, request *api.LayoutRequest, sheet *
 var countMessages = map[string]string{
 	clippedRule: "Texts that are cut off: " + check.Amount,
 	overlapRule: "Texts that overlap another: " + check.Amount,
+	coveredRule: "Texts that a box covers: " + check.Amount,
 }
 
 func judgeTexts(findings []texts.Finding, sheet *check.Sheet) {

@@ -25,6 +25,7 @@ const (
 type shape struct {
 	box   image.Rectangle
 	solid *image.Alpha
+	probe measure.Probe
 }
 
 func shapeOf(t *texts.Text, probe measure.Probe, scale float64) (s shape) {
@@ -32,6 +33,7 @@ func shapeOf(t *texts.Text, probe measure.Probe, scale float64) (s shape) {
 	if t.Color != nil {
 		alpha = t.Color[3]
 	}
+	s.probe = probe
 	s.solid = image.NewAlpha(t.Box().Pixels(scale).Intersect(probe.Black.Rect))
 	for _, line := range t.Shown() {
 		box, strength := probe.Glyphs(line.Pixels(scale))

@@ -2,6 +2,7 @@ package layout_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/vernier/vernier/client"
@@ -64,6 +65,47 @@ func TestClippedText(t *testing.T) {
 	expectOffenders(t, result, "clipped-text", "#wide", "#tall", "#tails", "#nested", "#flex", "#label", "#left")
 	expectOffenders(t, result, "overlapping-text")
 	checktest.Expect(t, result, api.Fail, checktest.Fails("clipped-text", 7, 0.1))
+}
+
+func TestCoveredText(t *testing.T) {
+	const red = `<style>.at { position: relative } .red, #pseudo::after { position: absolute; inset: 0 auto 0 0; width: 30px; background: red }
+		#pseudo::after { content: "" } .card { background: #eee; position: absolute; inset: 0 } .deck { height: 24px; width: 100px; position: relative }</style>`
+	result := run(t, red+`<div class=at><p id=part>Partly covered</p><i class=red></i></div>
+		<div class=at><p id=whole>All</p><i id=lid class=red style="pointer-events: none"></i></div>
+		<p id=pseudo class=at>Under its own badge</p>
+		<p id=pulled>Pulled over</p><div style="position: relative; margin-top: -14px; height: 20px; background: #eee"></div>
+		<div class=at><p id=pictured>Under a picture</p><canvas class=red style="height: 18px"></canvas></div>
+		<svg height=20><text id=label y=15>Label</text><rect width=30 height=20 /></svg>
+
+		<div class=at><i class=red></i><p class=at>Over its underlay</p></div>
+		<div class=at><p>Under a veil</p><i class=red style="opacity: .5"></i></div>
+		<div class=at><p>Under a menu</p><ul class=red role=menu style="margin: 0"></ul></div>
+		<div class=at><p>Under a named one</p><i class="red dropdown-list"></i></div>
+		<div class=at><p>Under a loading screen</p><i class=red style="width: 100%"></i></div>
+		<div class=deck style="margin-bottom: 30px"><p class=card style="right: 40px">Back</p><p class=card style="right: 38px">Front</p></div>
+		<div class=at><p>Passed by</p><i class=red style="animation: pass 1s infinite"></i></div><style>@keyframes pass { to { left: 200px } }</style>
+		<div class=at><button onclick="list.hidden = false">Open</button><p>Under what opens</p><i id=list hidden class=red style="top: 24px"></i></div>
+		<div class=at style="margin-top: 600px"><p id=far>Far down</p><i class=red></i></div>`, api.LayoutRequest{})
+	expectOffenders(t, result, "covered-text", "#part", "#whole", "#pseudo", "#pulled", "#pictured", "#label", "#far")
+	if message := checktest.Reading(t, result, "covered-text").Items[1].Message; !strings.Contains(message, "“All” is covered by #lid") {
+		t.Error(message)
+	}
+}
+
+func TestAFixedHeaderCoversOnlyWhatCannotScrollFromUnderIt(t *testing.T) {
+	result := run(t, `<div style="position: fixed; inset: 0 0 auto; height: 30px; background: #eee"></div>
+		<div style="position: fixed; inset: auto 0 0; height: 30px; background: #eee"></div><p id=first>First</p>`+strings.Repeat(`<p>Line</p>`, 20),
+		api.LayoutRequest{Scene: api.Scene{View: api.View{Width: 200, Height: 200}}})
+	expectOffenders(t, result, "covered-text", "#first")
+}
+
+func TestAGradientMayFillTheMargin(t *testing.T) {
+	const ground = `<div style="position: fixed; inset: 0; background: radial-gradient(#f80, #04f)"></div>`
+	request := api.LayoutRequest{Scene: api.Scene{View: api.View{Width: 200, Height: 200}}, MarginPercent: 10}
+	for left, want := range map[string]checktest.Want{"30": checktest.Passes("safe-area", 15, 0.01), "10": checktest.Fails("safe-area", 5, 0.01)} {
+		result := run(t, ground+`<div style="position: fixed; inset: 60px 60px 60px `+left+`px; background: #fff"></div>`, request)
+		checktest.ExpectReadings(t, result, want)
+	}
 }
 
 func TestOverlappingText(t *testing.T) {

@@ -20,9 +20,15 @@ func (r reader) read(ctx context.Context, survey *texts.Survey, wanted []*texts.
 	if err != nil {
 		return nil, nil, err
 	}
+	var boxes map[*texts.Text][]texts.PaintedBox
+	if r.sheet.Rule(coveredRule).Wanted() {
+		if boxes, err = survey.Boxes(ctx, wanted); err != nil {
+			return nil, nil, err
+		}
+	}
 	suspects := map[*texts.Text]bool{}
 	for _, t := range wanted {
-		if _, isCut := cuts[t]; isCut || r.isSmall(t) || linesCollide(t) {
+		if _, isCut := cuts[t]; isCut || len(boxes[t]) > 0 || r.isSmall(t) || linesCollide(t) {
 			suspects[t] = true
 		}
 	}
@@ -42,6 +48,10 @@ func (r reader) read(ctx context.Context, survey *texts.Survey, wanted []*texts.
 	if err != nil {
 		return nil, nil, err
 	}
+	covers, err := findCovers(ctx, survey, wanted, boxes, shapes)
+	if err != nil {
+		return nil, nil, err
+	}
 	overlaps, err := findOverlaps(ctx, survey, pairs, shapes)
 	found := map[*texts.Text][]texts.Finding{}
 	for _, t := range wanted {
@@ -51,6 +61,9 @@ func (r reader) read(ctx context.Context, survey *texts.Survey, wanted []*texts.
 		}
 		if !area.Empty() {
 			found[t] = []texts.Finding{cuts[t].finding(t, area, survey.Scale), overlaps[t].finding(t, area), r.size(t, area)}
+		}
+		if whole := area.Union(covers[t].box); !whole.Empty() {
+			found[t] = append(found[t], covers[t].finding(t, whole))
 		}
 	}
 	return found, unread, err

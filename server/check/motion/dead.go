@@ -80,7 +80,7 @@ func (e *examiner) tryControls(ctx context.Context, gauge *check.Gauge) error {
 		}
 	}
 	gauge.Count(tally)
-	gauge.LeaveOut(uses.LeftOut)
+	gauge.Omit(uses.Gaps()...)
 	return nil
 }
 

@@ -49,7 +49,7 @@ func (e *examiner) watchEveryState(ctx context.Context, job scene.Job) error {
 	}
 	for _, rule := range filmed {
 		if rule != seam || e.restLoopMS > 0 {
-			e.sheet.Rule(rule).LeaveOut(e.leftOut + e.plan.LeftOut)
+			e.sheet.Rule(rule).Omit(e.plan.Gaps().Plus(check.Gap{Count: e.leftOut, What: "span(s) of motion past what is filmed"})...)
 		}
 		if err == nil {
 			e.sheet.Rule(rule).Done()

@@ -27,10 +27,11 @@ const (
 
 // Check is the scroll check.
 var Check = check.New(check.Definition[api.ScrollRequest]{
-	Name:        "scroll",
-	About:       "A long page loads quickly, scrolls to its end and back smoothly, stays in place and lets go of what it has passed.",
-	RuleVersion: 2,
-	Proofs:      proofFiles,
+	Name:             "scroll",
+	About:            "A long page loads quickly, scrolls to its end and back smoothly, stays in place and lets go of what it has passed.",
+	RuleVersion:      2,
+	JudgesExceptions: true,
+	Proofs:           proofFiles,
 	Rules: []check.Rule{
 		{Name: load, Unit: "ms", Limit: check.AtMost(1500), About: "The time from the start of navigation to the end of the load event."},
 		{Name: frameP95, Unit: "ms", Limit: check.AtMost(60), About: "The time that 95% of frames are within while it scrolls."},

@@ -37,7 +37,7 @@ func judge(s *site.Site, sheet *check.Sheet) {
 	count("json-ld", "Blocks of JSON-LD that do not parse", blockCount, blocks)
 	links, followed, unfollowed := linkFaults(s)
 	count("links", "Broken links", followed, links)
-	sheet.Rule("links").LeaveOut(unfollowed)
+	sheet.Rule("links").Omit(check.Gap{Count: unfollowed, What: "link(s) that the crawl did not follow"})
 	count("sitemap", "Faults in the sitemap", max(len(s.Pages), len(s.Sitemap.Listed)), sitemapFaults(s, pages))
 	for _, rule := range rules {
 		s.LeaveOpen(sheet, rule.Name)

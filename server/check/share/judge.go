@@ -68,7 +68,7 @@ type preview struct {
 
 func judgeImage(gauge *check.Gauge, page *site.Page, tag string, found *preview) {
 	if found.doubt != nil {
-		gauge.LeaveOut(1)
+		gauge.Omit(check.Gap{Count: 1, What: "image(s) that could not be fetched"})
 		gauge.Undecided(*found.doubt, nil)
 		return
 	}

@@ -52,7 +52,7 @@ func Card(items []api.Item) check.Drawing {
 func (s *Site) LeaveOpen(sheet *check.Sheet, rules ...string) {
 	for _, rule := range rules {
 		if gauge := sheet.Rule(rule); s.Unfinished != nil {
-			gauge.LeaveOut(s.LeftOut)
+			gauge.Omit(check.Gap{Count: s.LeftOut, What: "page(s) past max_pages"})
 			gauge.Undecided(*s.Unfinished, nil)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"image"
 	"image/color"
+	"slices"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
@@ -27,7 +28,13 @@ type facts struct {
 	// scrolledOnPurpose says that the document's place is the request's doing.
 	scrolledOnPurpose bool
 	slabs             []slab
+	brokenMedia       *[]scene.BrokenMedium
+	// ownPaintedLimit says that the request set it, so that it holds for a page of few words too.
+	ownPaintedLimit bool
 }
+
+// wants are the facts that cost something to gather.
+type wants struct{ slabs, brokenMedia bool }
 
 // document is the answer of describe in look.js.
 type document struct {
@@ -35,6 +42,8 @@ type document struct {
 	Widest     *element
 	AtFragment bool
 	Canvases   []element
+	// Words are the first lines of text in view, unless they only ask the reader to wait.
+	Words []api.Box
 }
 
 type element struct {
@@ -51,7 +60,7 @@ type slab struct {
 	percent float64
 }
 
-func gather(ctx context.Context, job scene.Job, request *api.SmokeRequest, wantSlabs bool) (seen facts, err error) {
+func gather(ctx context.Context, job scene.Job, request *api.SmokeRequest, wanted wants) (seen facts, err error) {
 	// The steps are done afterwards, so that an error that made one fail is still reported.
 	subject := request.Scene
 	subject.Steps, seen.atMS = nil, atMS(request)
@@ -87,11 +96,42 @@ func gather(ctx context.Context, job scene.Job, request *api.SmokeRequest, wantS
 	if seen.scrolledOnPurpose {
 		job.Note("scroll was not judged, because a step, a #fragment or view.selector placed the document")
 	}
-	if wantSlabs {
+	for i, line := range seen.document.Words {
+		seen.document.Words[i] = documents[0].Frame.Box(line)
+	}
+	if wanted.slabs {
 		seen.slabs = slabsIn(documents, seen.canvas, picture)
 		err = lookPastOverlays(ctx, page, picture, seen.slabs)
 	}
+	if err == nil && wanted.brokenMedia {
+		err = findBrokenMedia(ctx, page, &seen)
+	}
 	return seen, err
+}
+
+// findBrokenMedia waits for the images that are on their way, such as lazy ones that the picture set off, so the
+// failed requests are read again.
+func findBrokenMedia(ctx context.Context, page scene.Page, seen *facts) error {
+	broken, err := page.BrokenMedia(ctx)
+	if err != nil {
+		return err
+	}
+	later, err := page.Facts(ctx)
+	if err != nil {
+		return err
+	}
+	hasURL := func(requests []api.FailedRequest, url string) bool {
+		return slices.ContainsFunc(requests, func(failed api.FailedRequest) bool { return failed.URL == url })
+	}
+	for _, failed := range later.FailedRequests {
+		isMedium := slices.ContainsFunc(broken, func(medium scene.BrokenMedium) bool { return medium.URL == failed.URL })
+		if isMedium && !hasURL(seen.journal.FailedRequests, failed.URL) {
+			seen.journal.FailedRequests = append(seen.journal.FailedRequests, failed)
+		}
+	}
+	broken = slices.DeleteFunc(broken, func(medium scene.BrokenMedium) bool { return hasURL(seen.journal.FailedRequests, medium.URL) })
+	seen.brokenMedia = &broken
+	return nil
 }
 
 func slabsIn(documents []scene.Answer[document], canvas scene.Canvas, picture *image.NRGBA) (slabs []slab) {

@@ -1,7 +1,6 @@
 package smoke
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -28,11 +27,10 @@ func judge(seen facts, ignored patterns, sheet *check.Sheet) {
 		return
 	}
 	where := api.Where{AtMS: &seen.atMS}
-	flat, percent := flatness(seen.picture)
-	sheet.Rule("painted").Observe(check.Observation{
-		Value: 100 - percent, Where: where, Evidence: seen.evidence(nil),
-		Message: check.Amount + " of the pixels are unlike the commonest colour, " + css(flat),
-	})
+	judgePainted(seen, sheet.Rule("painted"))
+	if seen.brokenMedia != nil {
+		judgeMedia(seen, ignored, sheet.Rule("broken-media"))
+	}
 	if at := seen.journal.Scroll; !seen.scrolledOnPurpose {
 		sheet.Rule("scroll").Observe(check.Observation{
 			Value: max(math.Abs(at.X), math.Abs(at.Y)), Where: where, Evidence: seen.evidence(nil),
@@ -55,6 +53,39 @@ func judge(seen facts, ignored patterns, sheet *check.Sheet) {
 	}
 }
 
+// judgePainted measures a page that shows little but a few words, as "Not found" does, by the lines of those words.
+func judgePainted(seen facts, rule *check.Gauge) {
+	flat, percent := flatness(seen.picture)
+	painted := check.Observation{
+		Value: 100 - percent, Where: api.Where{AtMS: &seen.atMS}, Evidence: seen.evidence(nil),
+		Message: check.Amount + " of the pixels are unlike the commonest colour, " + css(flat),
+	}
+	if !check.Holds(rule.Limit(), painted.Value) && !seen.ownPaintedLimit {
+		for _, line := range seen.document.Words {
+			part := measure.Crop(seen.picture, seen.canvas.Snap(line))
+			if unlike := measure.Unlike(part, flat, sameLevels); unlike > painted.Value {
+				painted.Value, painted.Message = unlike, "The page shows little but words, and "+check.Amount+" of a line of them is unlike "+css(flat)
+			}
+		}
+	}
+	rule.Observe(painted)
+}
+
+func judgeMedia(seen facts, ignored patterns, rule *check.Gauge) {
+	tally := check.Tally{Examined: 1, Message: "Images and videos that do not decode: " + check.Amount, Evidence: seen.evidence(nil)}
+	listed := map[string]bool{}
+	for _, medium := range *seen.brokenMedia {
+		if !listed[medium.URL] {
+			message := fmt.Sprintf("%.200s %s.", medium.URL, medium.Fault)
+			tally.Items = append(tally.Items, api.Item{Message: message, Where: &api.Where{Selector: medium.Selector}, Ignored: ignored.match(message, medium.URL)})
+		}
+		listed[medium.URL] = true
+	}
+	tally.Examined = max(1, len(tally.Items))
+	rule.Count(tally)
+	rule.Advise("A development server answers for a file that it lacks with its index page.")
+}
+
 func judgeJournal(seen facts, ignored patterns, sheet *check.Sheet) {
 	journal := seen.journal
 	if journal.Status != 0 {
@@ -65,11 +96,17 @@ func judgeJournal(seen facts, ignored patterns, sheet *check.Sheet) {
 	var requests []string
 	addresses := map[string]string{}
 	for _, failed := range journal.FailedRequests {
-		entry := failed.URL + ": " + cmp.Or(failed.Error, fmt.Sprint("status ", failed.Status))
+		entry := failed.String()
 		requests, addresses[entry] = append(requests, entry), failed.URL
 	}
-	count := func(rule, what string, entries []string) {
-		items := distinct(entries, func(entry string) bool { return ignored.match(entry, addresses[entry]) })
+	count := func(rule, list, what string, entries []string) {
+		unlisted := journal.UnlistedOf(list)
+		if unlisted.Overflowed {
+			sheet.Rule(rule).Undecided(api.Reason{
+				Code: api.Unsupported, Message: what + ": there were too many different ones to keep, so a later one may be missing. Mend those that are ignored.",
+			}, nil)
+		}
+		items := distinct(entries, unlisted.Repeats, func(entry string) bool { return ignored.match(entry, addresses[entry]) })
 		message := what + ": " + check.Amount
 		for _, item := range items {
 			if !item.Ignored {
@@ -80,13 +117,13 @@ func judgeJournal(seen facts, ignored patterns, sheet *check.Sheet) {
 		}
 		sheet.Rule(rule).Count(check.Tally{Examined: max(1, len(items)), Items: items, Message: message, Evidence: seen.evidence(nil)})
 	}
-	count("errors", "Uncaught errors", journal.Errors)
-	count("console-errors", "Errors on the console", journal.ConsoleErrors)
-	count("failed-requests", "Failed requests", requests)
+	count("errors", "errors", "Uncaught errors", journal.Errors)
+	count("console-errors", "console_errors", "Errors on the console", journal.ConsoleErrors)
+	count("failed-requests", "failed_requests", "Failed requests", requests)
 }
 
 // distinct lists each entry once, or an error in every frame would count as the machine's speed.
-func distinct(entries []string, isIgnored func(string) bool) (items []api.Item) {
+func distinct(entries []string, unlisted map[string]int, isIgnored func(string) bool) (items []api.Item) {
 	times := map[string]int{}
 	for _, entry := range entries {
 		times[entry]++
@@ -95,7 +132,7 @@ func distinct(entries []string, isIgnored func(string) bool) (items []api.Item) 
 		}
 	}
 	for i, item := range items {
-		if n := times[item.Message]; n > 1 {
+		if n := times[item.Message] + unlisted[item.Message]; n > 1 {
 			items[i].Message += fmt.Sprintf(" (%d times)", n)
 		}
 	}

@@ -15,8 +15,26 @@
     const widest = overflow ? elements.find(element => Math.abs(reach(element) - overflow) <= 1) : undefined;
     /** @param {Element} element */
     const named = element => ({ selector: __vernier.selectorOf(element), box: __vernier.boxOf(element) });
+    const words = () => {
+      const MOST_LINES = 20;
+      const said = [];
+      const lines = [];
+      const range = new Range();
+      for (const element of elements) {
+        for (const node of element.childNodes) {
+          if (lines.length >= MOST_LINES || !(node instanceof Text) || !/[\p{L}\p{N}]/u.test(node.data)) continue;
+          range.selectNode(node);
+          const inView = [...range.getClientRects()].filter(line => line.height > 4 && line.bottom > 0 && line.top < innerHeight);
+          if (inView.length) said.push(node.data);
+          lines.push(...inView.map(({ x, y, width, height }) => ({ x, y, width, height })));
+        }
+      }
+      const waits = (/** @type {string} */ text) => /^\s*(loading|please wait)\b|(…|\.\.\.)\s*$/i.test(text);
+      return said.every(waits) ? [] : lines;
+    };
     return {
       overflow,
+      words: words(),
       widest: widest && named(widest),
       atFragment: !!document.querySelector(':target'),
       canvases: elements.filter(element => element.localName === 'canvas' && __vernier.isShown(element)).map(named),

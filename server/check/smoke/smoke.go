@@ -18,14 +18,16 @@ const defaultAtMS = 3000.0
 
 // Check is the smoke check.
 var Check = check.New(check.Definition[api.SmokeRequest]{
-	Name:        "smoke",
-	About:       "The page loads, draws, stays in place and throws nothing.",
-	RuleVersion: 2,
+	Name:             "smoke",
+	About:            "The page loads, draws, stays in place and throws nothing.",
+	RuleVersion:      2,
+	JudgesExceptions: true,
 	Rules: []check.Rule{
 		{Name: "status", Limit: check.AtMost(399), About: "The HTTP status of the main document."},
 		{Name: "errors", Unit: "count", Limit: check.AtMost(0), About: "Different uncaught exceptions and rejections."},
 		{Name: "console-errors", Unit: "count", Limit: check.AtMost(0), About: "Different errors on the console."},
 		{Name: "failed-requests", Unit: "count", Limit: check.AtMost(0), About: "Different requests that got a status of 400 or more, or no answer."},
+		{Name: "broken-media", Unit: "count", Limit: check.AtMost(0), About: "Different images and videos that were answered, and do not decode."},
 		{Name: "painted", Unit: "%", Limit: check.AtLeast(0.2), About: "Pixels that are unlike the commonest colour."},
 		{Name: "scroll", Unit: "px", Limit: check.AtMost(0), About: "How far the document has scrolled, unless a step scrolled it."},
 		{Name: "overflow", Unit: "px", Limit: check.AtMost(0), About: "How much wider the document is than the viewport."},
@@ -42,7 +44,8 @@ var Check = check.New(check.Definition[api.SmokeRequest]{
 		if err != nil {
 			return err
 		}
-		seen, err := gather(ctx, job, request, sheet.Rule("slab").Wanted())
+		seen, err := gather(ctx, job, request, wants{slabs: sheet.Rule("slab").Wanted(), brokenMedia: sheet.Rule("broken-media").Wanted()})
+		seen.ownPaintedLimit = request.Limits["painted"].Min != nil
 		judge(seen, ignored, sheet)
 		return err
 	},

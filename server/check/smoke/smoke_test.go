@@ -1,7 +1,9 @@
 package smoke_test
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -111,5 +113,74 @@ func TestAMissingFileIsNamedThoughTheBrowserDropsItsResponse(t *testing.T) {
 		if got != want+": status 404" {
 			t.Errorf("got %q for %s", got, want)
 		}
+	}
+}
+
+func TestALabelInBracketsIsText(t *testing.T) {
+	messages := []string{
+		"[vite] lost", "[Vue warn]: x", "[vue-router] y", "[ws] z", "[HMR] failed", "got [object Object]", "Error 1", "grey 404", "id 7f", "real",
+	}
+	listed, _ := json.Marshal(messages)
+	html := heading + `<script>for (const text of ` + string(listed) + `) console.error(text)</script>`
+	for _, ignore := range [][]string{
+		{"[vite]", "[Vue warn]", "[vue-router]", "[ws]", "[HMR]*failed", "got [object Object]", "[Ee]rror [12]", `gr[ae]y [45]0[0-9]`, `id [a-f0-9]+$`},
+		{`^\[vite\]|[Vue warn]|[vue-router].*|[ws] z`, "[HMR] *", "[object Object]", `^[A-Z]\w+ \d`, `[^ ] [0-9]{3}`, "[0-9]", "id [78]f"},
+	} {
+		checktest.Offenders(t, run(t, html, api.SmokeRequest{Ignore: ignore}), "console-errors", "real")
+	}
+}
+
+func TestAFloodHidesNothing(t *testing.T) {
+	const flood = heading + `<script>for (let i = 0; i < 1200; i++) console.error(%s); console.error("real")</script>`
+	request := api.SmokeRequest{Ignore: []string{"noise"}}
+	result := run(t, fmt.Sprintf(flood, `"noise"`), request)
+	checktest.Offenders(t, result, "console-errors", "real")
+	if first := checktest.Reading(t, result, "console-errors").Items[0].Message; first != "noise (1200 times)" {
+		t.Error(first)
+	}
+	checktest.Expect(t, run(t, fmt.Sprintf(flood, `"noise " + i`), request), api.NoVerdict, checktest.Is("console-errors", api.NoVerdict))
+}
+
+func TestMediaThatIsAnsweredWithAPage(t *testing.T) {
+	const html = heading + `<img src=a.jpg><div style="height: 9px; background: url(b.png)"></div><video src=c.mp4 poster=d.png></video>
+		<video><source src=e.webm></video><img src=sound.svg><img src=beacon width=1 height=1><img src=unused.png hidden><img src=gone.png>
+		<img src=ignored.png><p style="height: 5000px"></p><img src=lazy.png loading=lazy>`
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/gone.png":
+			http.NotFound(w, r)
+		case "/sound.svg":
+			w.Header().Set("Content-Type", "image/svg+xml")
+			_, _ = fmt.Fprint(w, `<svg xmlns="http://www.w3.org/2000/svg"/>`)
+		default:
+			_, _ = fmt.Fprint(w, html)
+		}
+	}))
+	defer site.Close()
+	request := api.SmokeRequest{AtMS: new(300.0), Ignore: []string{"ignored.png"}}
+	request.Source.URL, request.View = site.URL, api.View{Width: 200, Height: 200}
+	want := []string{"/a.jpg is not an image", "/b.png is not", "/c.mp4 does not play", "/d.png is not", "/e.webm does not play"}
+	for _, request.View.FullPage = range []bool{false, true} {
+		result, err := client.New(servertest.URL(t)).Smoke(t.Context(), request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checktest.Offenders(t, result, "broken-media", want...)
+		checktest.Offenders(t, result, "failed-requests", "/gone.png: status 404")
+		want = append(want, "/lazy.png is not")
+	}
+}
+
+func TestAPageOfFewWordsIsPainted(t *testing.T) {
+	for html, want := range map[string]api.Verdict{
+		`<p>Not found`: api.Pass, `<p>Loading…`: api.Fail, `<p style="color: #fff">Not found`: api.Fail, `<hr width=20>`: api.Fail,
+	} {
+		request := api.SmokeRequest{AtMS: new(0.0)}
+		request.Source.HTML = `<!doctype html><meta charset=utf-8>` + html
+		result, err := client.New(servertest.URL(t)).Smoke(t.Context(), request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checktest.Expect(t, result, want, checktest.Is("painted", want))
 	}
 }

@@ -29,10 +29,21 @@ func judge(seen facts, fullCanvas bool, sheet *check.Sheet) {
 			}
 		}
 	}
+	if !fullCanvas && len(seen.fresh) > 0 && !slices.ContainsFunc(seen.fresh, stageLoad.showsDrawing) {
+		for _, m := range measurements {
+			sheet.Rule(m.rule).Undecided(api.Reason{
+				Code: api.Unsupported, Message: "No stage shows any solid ink, so there is no drawing to compare. If the scene is all backdrop, give it the class full-canvas.",
+			}, nil)
+		}
+	}
 	for _, live := range seen.resized {
 		judgeResize(seen.fresh[live.stage], live, fullCanvas, sheet)
 	}
 	judgeErrors(slices.Concat(seen.fresh, seen.resized), sheet.Rule("errors"))
+}
+
+func (l stageLoad) showsDrawing() bool {
+	return slices.ContainsFunc(l.shots, func(taken shot) bool { return !taken.Solid.Empty() })
 }
 
 // judgeResize allows any phase, since a page may well begin its loop again when it is resized.

@@ -19,15 +19,16 @@ var proofFiles embed.FS
 
 // Check is the stages check.
 var Check = check.New(check.Definition[api.StagesRequest]{
-	Name:        "stages",
-	About:       "The scene is the same in every place that shows it.",
-	RuleVersion: 2,
-	Misled:      check.EitherWay,
-	Rules:       rulesFor(""),
-	Proofs:      proofFiles,
-	Validate:    validate,
-	RulesFor:    func(request *api.StagesRequest) []check.Rule { return rulesFor(request.Class) },
-	OwnSources:  func(request *api.StagesRequest) bool { return len(request.Stages) > 0 },
+	Name:             "stages",
+	About:            "The scene is the same in every place that shows it.",
+	RuleVersion:      2,
+	JudgesExceptions: true,
+	Misled:           check.EitherWay,
+	Rules:            rulesFor(""),
+	Proofs:           proofFiles,
+	Validate:         validate,
+	RulesFor:         func(request *api.StagesRequest) []check.Rule { return rulesFor(request.Class) },
+	OwnSources:       func(request *api.StagesRequest) bool { return len(request.Stages) > 0 },
 	Run: func(ctx context.Context, job scene.Job, request *api.StagesRequest, sheet *check.Sheet) error {
 		g := gatherer{job: job, restMS: request.RestMS, fullCanvas: request.Class == api.ClassFullCanvas}
 		seen, err := g.gather(ctx, stagesOf(request), sheet.Rule("resize").Wanted())

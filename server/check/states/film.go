@@ -29,6 +29,8 @@ const (
 type film struct {
 	scene scene.Scene
 	steps float64
+	// onlyDeclared passes over what scripts may do, which would have to be watched tick by tick.
+	onlyDeclared bool
 	// stop is called at each frame. settled is true where one-shot motion has just ended, or at the last frame.
 	stop func(atMS float64, settled bool) error
 
@@ -72,7 +74,7 @@ func (f *film) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.undeclared = f.undeclared || motion.Undeclared
+	f.undeclared = f.undeclared || (motion.Undeclared && !f.onlyDeclared)
 	if f.nowMS > f.fromMS+chainMS {
 		return nil
 	}

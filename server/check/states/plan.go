@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -19,8 +20,16 @@ type Plan struct {
 	// LeftOut counts the controls past max_controls, and the states that Each could not reach.
 	LeftOut int
 
-	job     scene.Job
-	subject api.Scene
+	unreached int // those states
+	job       scene.Job
+	subject   api.Scene
+}
+
+// Gaps says what LeftOut counts.
+func (p *Plan) Gaps() check.Gaps {
+	return check.Gaps{}.Plus(
+		check.Gap{Count: p.LeftOut - p.unreached, What: "control(s) past max_controls"},
+		check.Gap{Count: p.unreached, What: "state(s) that could not be reached"})
 }
 
 // Survey finds the states of a page that stands at rest. It passes time, so the page is then past Plan.ReadyMS.
@@ -83,7 +92,7 @@ func (p *Plan) Each(visit func(State) error) (unreached error) {
 		case isMiss && s.Own:
 			unreached = cmp.Or[error](unreached, api.Problemf(missed.Code, "state %q: %s", s.Name, missed.Detail))
 		case isMiss:
-			p.LeftOut++
+			p.LeftOut, p.unreached = p.LeftOut+1, p.unreached+1
 			p.job.Note(fmt.Sprintf("The state %q was not examined: %s", s.Name, missed.Detail))
 		case err != nil:
 			return err

@@ -11,7 +11,7 @@ import (
 type Route struct{ state State }
 
 // Follow loads a page, takes the route, and calls look at each of some rising times, which count as the state's frames' did.
-// If the steps fail and its error is passed on to VisitThen, the state counts as one that could not be reached.
+// If the steps fail and its error is passed on to Walk, the state counts as one that could not be reached.
 func (r Route) Follow(ctx context.Context, job scene.Job, subject api.Scene, timesMS []float64, look func(i int, page scene.Page) error) error {
 	refusal := api.Problemf(api.Unsupported, "the source is a media file, and only a page can be loaded in another way")
 	page, err := openAs[scene.Page](ctx, job, subject, r.state.ReadyMS, refusal)

@@ -2,7 +2,7 @@
 // Every state has a fresh load, so that none leaks into another.
 //
 // Plan.Each is the walk. A check that moves the page by itself gets its plan from Survey. One that only looks
-// calls Visit, which makes the plan, walks it, and shows the check the frames of each state that matter. It is not meant for users.
+// calls Walk, which makes the plan, walks it, and shows the check the frames of each state that matter. It is not meant for users.
 package states
 
 import (
@@ -45,6 +45,7 @@ func (s State) Enter(ctx context.Context, page scene.Page) error {
 }
 
 func (s State) doSteps(ctx context.Context, page scene.Page) error {
+	page.NameState(s.Name)
 	return Missed(page.Do(ctx, s.Steps...))
 }
 

@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -30,42 +31,50 @@ func (f *Frame) Ink(ctx context.Context) (_ *image.NRGBA, err error) {
 	return f.ink, err
 }
 
-// Visit calls look for the frames of every state, beginning at rest. unexamined counts the controls and
-// moments that were left out, each kind with a note on the job. If one of the request's own states cannot be
-// reached, the others are still visited before its error is returned.
-func Visit(ctx context.Context, job scene.Job, subject api.Scene, options api.Exploring, look func(*Frame) error) (unexamined int, err error) {
-	return VisitThen(ctx, job, subject, options, look, func(Route) error { return nil })
+// Visitor is what a check does on a walk. Only Look is needed.
+type Visitor struct {
+	// Look is called for the frames of every state, beginning at rest.
+	Look func(*Frame) error
+	// Scroll gets each state's page once its frames have been looked at, and may move it.
+	Scroll func(scene.Page, State) error
+	// Then is called after each state that was reached, when no scene is open.
+	Then func(Route) error
 }
 
-// VisitThen is Visit that also calls then after each state that it reached, when no scene is open.
-func VisitThen(
-	ctx context.Context, job scene.Job, subject api.Scene, options api.Exploring, look func(*Frame) error, then func(Route) error,
-) (unexamined int, err error) {
-	v := visit{job: job, subject: subject, look: look}
+// Walk finds the states of a scene, and shows a visitor each. It gives the controls, states and moments that it left out.
+// If one of the request's own states cannot be reached, the others are still visited before its error is returned.
+func Walk(ctx context.Context, job scene.Job, subject api.Scene, options api.Exploring, visitor Visitor) (check.Gaps, error) {
+	v := visit{job: job, subject: subject, Visitor: visitor}
+	then := func(s State) error {
+		if v.Then == nil {
+			return nil
+		}
+		return v.Then(Route{s})
+	}
 	rest := State{Name: Rest, ReadyMS: options.RestMS}
 	found, err := v.filmRest(ctx, rest, options.States == nil)
 	if err != nil {
-		return v.leftOut, err
+		return v.gaps, err
 	}
 	plan := newPlan(job, subject, options, found, "examined")
-	err = then(Route{rest})
+	err = then(rest)
 	if err == nil {
 		err = plan.Each(func(s State) error {
 			if err := v.filmState(ctx, s); err != nil {
 				return err
 			}
-			return then(Route{s})
+			return then(s)
 		})
 	}
-	return v.leftOut + plan.LeftOut, err
+	return v.gaps.Plus(plan.Gaps()...), err
 }
 
 // visit films states for one check.
 type visit struct {
+	Visitor
 	job     scene.Job
 	subject api.Scene
-	look    func(*Frame) error
-	leftOut int // moments, and films cut short
+	gaps    check.Gaps
 }
 
 // filmRest films the scene untouched. With search, it looks for controls in the same load, wherever the scene stands still.
@@ -78,7 +87,7 @@ func (v *visit) filmRest(ctx context.Context, rest State, search bool) (*finder,
 	found := &finder{}
 	return found, v.film(ctx, opened, rest, rest.ReadyMS, restSteps, func(frame *Frame) error {
 		frame.AtRest = *frame.Where.AtMS == rest.ReadyMS
-		if err := v.look(frame); err != nil {
+		if err := v.Look(frame); err != nil {
 			return err
 		}
 		if search && (frame.AtRest || frame.Settled) {
@@ -96,7 +105,7 @@ func (v *visit) filmState(ctx context.Context, s State) error {
 	}
 	defer opened.Close()
 	if len(s.Steps) == 0 {
-		return v.film(ctx, opened, s, s.ReadyMS, otherSteps, v.look)
+		return v.film(ctx, opened, s, s.ReadyMS, otherSteps, v.Look)
 	}
 	page, ok := opened.(scene.Page)
 	if !ok {
@@ -110,7 +119,7 @@ func (v *visit) filmState(ctx context.Context, s State) error {
 		if err := s.checkDocument(ctx, page); err != nil {
 			return err
 		}
-		return v.look(frame)
+		return v.Look(frame)
 	})
 }
 
@@ -124,15 +133,24 @@ func (v *visit) film(ctx context.Context, opened scene.Scene, s State, fromMS, s
 	}
 	err := f.run(ctx, fromMS)
 	if f.leftOut > 0 {
-		v.leaveOut(f.leftOut, "The page has more keyframes than are examined; even steps stand in for those left out.")
+		v.gaps = v.gaps.Plus(check.Gap{Count: f.leftOut, What: "keyframe(s)"})
+		v.job.Note("The page has more keyframes than are examined; even steps stand in for those left out.")
 	}
 	if f.cut {
-		v.leaveOut(1, "The page runs scripts and its motion lasts over %d s; only that much was examined.", tickedMS/1000)
+		v.gaps = v.gaps.Plus(check.Gap{Count: 1, What: fmt.Sprintf("state(s) after the first %d s", tickedMS/1000)})
+		v.job.Note(fmt.Sprintf("The page runs scripts and its motion lasts over %d s; only that much was examined.", tickedMS/1000))
+	}
+	if page, isPage := opened.(scene.Page); err == nil && isPage && v.Scroll != nil {
+		err = v.Scroll(page, s)
 	}
 	return err
 }
 
-func (v *visit) leaveOut(count int, format string, args ...any) {
-	v.leftOut += count
-	v.job.Note(fmt.Sprintf(format, args...))
+// Loop shows look one period of the endless animations that a page declares, from where it stands at time 0.
+func Loop(ctx context.Context, page scene.Page, where api.Where, look func(*Frame) error) error {
+	f := film{scene: page, steps: otherSteps, onlyDeclared: true, stop: func(atMS float64, settled bool) error {
+		where.AtMS = &atMS
+		return look(&Frame{Scene: page, Settled: settled, Where: where})
+	}}
+	return f.run(ctx, 0)
 }

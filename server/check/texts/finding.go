@@ -19,6 +19,8 @@ type Finding struct {
 	Exempt bool
 	// Passing excuses a fault in text that is on its way through, as a ticker's is.
 	Passing bool
+	// Lasting excuses a fault that is not there in every frame of its state.
+	Lasting bool
 	// Area is the text, in pixels of the frame.
 	Area image.Rectangle
 	// Draw marks the fault on a copy of Still, which has the frame's coordinates, and gives the evidence.
@@ -48,4 +50,13 @@ func (f Finding) Evidence(all []Finding) func() *image.NRGBA {
 		}
 		return f.Draw(still)
 	}
+}
+
+// closeUp keeps only what is near an area of a frame, in the frame's coordinates: a long page has too many frames to keep.
+func closeUp(frame *image.NRGBA, area image.Rectangle) *image.NRGBA {
+	const marginPx = 24
+	area = area.Inset(-marginPx).Intersect(frame.Rect)
+	near := measure.Crop(frame, area)
+	near.Rect = area
+	return near
 }

@@ -27,11 +27,11 @@ func (s *sighting) worseThan(other *sighting) bool { return other == nil || s.Sl
 
 // track is one text's steady frames in one state, for one rule.
 type track struct {
-	frames                int
-	worst, held, clearest *sighting
-	last                  *sighting
-	opacity, size         [2]float64 // least and most
-	moves                 [4]int     // left, up, right and down
+	frames                      int
+	worst, best, held, clearest *sighting
+	last                        *sighting
+	opacity, size               [2]float64 // least and most
+	moves                       [4]int     // left, up, right and down
 }
 
 func (t *track) add(s *sighting) {
@@ -48,6 +48,9 @@ func (t *track) add(s *sighting) {
 	if s.worseThan(t.worst) {
 		t.worst = s
 	}
+	if t.best == nil || s.Slack > t.best.Slack {
+		t.best = s
+	}
 	if s.held && s.worseThan(t.held) {
 		t.held = s
 	}
@@ -63,6 +66,8 @@ func (t *track) outcome(frames int) *sighting {
 	travels := moves >= 8 && 10*slices.Max(t.moves[:]) >= 9*moves
 	stays := t.frames >= frames && t.opacity[0] >= goneShare*t.opacity[1] && t.size[0] >= goneShare*t.size[1]
 	switch {
+	case t.worst.Lasting:
+		return t.best
 	case t.worst.Passing && travels:
 		excused := *t.clearest
 		excused.Slack = max(excused.Slack, 0)
@@ -79,19 +84,32 @@ type subject struct{ key, rule string }
 
 // history keeps, of all the frames of all states, the one finding that counts for each text and rule.
 type history struct {
-	order     []subject
-	frames    int // steady ones, in this state
-	tracks    map[subject]*track
-	judged    map[subject]*sighting
-	transient map[subject]*sighting // the clearest, for text that shows only during one-shot motion
-	settled   map[string]bool       // the texts that have been seen steady
+	order      []subject
+	frames     int // steady ones, in this state
+	tracks     map[subject]*track
+	judged     map[subject]*sighting
+	transient  map[subject]*sighting // the clearest, for text that shows only during one-shot motion
+	settled    map[string]bool       // the texts that have been seen steady
+	leastSlack map[string]float64    // by rule
 }
 
 func newHistory() *history {
-	return &history{tracks: map[subject]*track{}, judged: map[subject]*sighting{}, transient: map[subject]*sighting{}, settled: map[string]bool{}}
+	return &history{
+		tracks: map[subject]*track{}, judged: map[subject]*sighting{}, transient: map[subject]*sighting{},
+		settled: map[string]bool{}, leastSlack: map[string]float64{},
+	}
+}
+
+// mayShow says whether a finding is the worst of its rule so far, and so may become the evidence.
+func (h *history) mayShow(f Finding) bool {
+	least, known := h.leastSlack[f.Rule]
+	return !known || f.Slack < least
 }
 
 func (h *history) add(s *sighting) {
+	if s.steady && h.mayShow(s.Finding) {
+		h.leastSlack[s.Rule] = s.Slack
+	}
 	of := subject{s.key, s.Rule}
 	if h.tracks[of] == nil && h.judged[of] == nil && h.transient[of] == nil {
 		h.order = append(h.order, of)

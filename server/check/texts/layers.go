@@ -76,18 +76,18 @@ func areCopies(a, b *Text) bool {
 		return false
 	}
 	if !a.Exact || !b.Exact {
-		return pathOf(a) == pathOf(b)
+		return withoutPart(a.Key) == withoutPart(b.Key)
 	}
 	one, other := Hull(a.Lines), Hull(b.Lines)
 	return math.Hypot(one[0]+one[2]-other[0]-other[2], one[1]+one[3]-other[1]-other[3])/2 <= nearEm*a.NominalPx
 }
 
-// pathOf is the key of a text's element, which its pseudo-elements share.
-func pathOf(t *Text) string {
-	if at := strings.LastIndex(t.Key, "::"); at >= 0 {
-		return t.Key[:at]
+// withoutPart turns the key or selector of a pseudo-element into its element's.
+func withoutPart(name string) string {
+	if at := strings.LastIndex(name, "::"); at >= 0 {
+		return name[:at]
 	}
-	return t.Key
+	return name
 }
 
 // stack gives each text the lowest layer in which it meets no other.
@@ -107,6 +107,20 @@ func stack(texts []*Text) {
 // Layers draws the wanted texts a layer at a time, with every stroke widened by so many pixels. Those that lie
 // deeper than MaxLayers are returned. The probes have a Bare picture only if bare is true.
 func (s *Survey) Layers(ctx context.Context, wanted []*Text, widen float64, bare bool, look func(Layer)) (tooDeep []*Text, err error) {
+	return s.layers(ctx, wanted, painting{widen: widen, bare: bare}, look)
+}
+
+// UncoveredLayers is Layers without what the boxes that Boxes gave paint.
+func (s *Survey) UncoveredLayers(ctx context.Context, wanted []*Text, look func(Layer)) (tooDeep []*Text, err error) {
+	return s.layers(ctx, wanted, painting{uncovered: true}, look)
+}
+
+type painting struct {
+	widen           float64
+	bare, uncovered bool
+}
+
+func (s *Survey) layers(ctx context.Context, wanted []*Text, how painting, look func(Layer)) (tooDeep []*Text, err error) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
@@ -125,10 +139,10 @@ func (s *Survey) Layers(ctx context.Context, wanted []*Text, widen float64, bare
 			tooDeep = append(tooDeep, t)
 		}
 	}
-	_, err = s.page.Inspect(ctx, script, "markTexts", marks, widen/s.Scale)
+	_, err = s.page.Inspect(ctx, script, "markTexts", marks, how.widen/s.Scale)
 	paint := func(layer int, color string) (picture *image.NRGBA) {
 		if err == nil {
-			_, err = s.page.Inspect(ctx, script, "paintTexts", layer, color)
+			_, err = s.page.Inspect(ctx, script, "paintTexts", layer, color, how.uncovered)
 		}
 		if err == nil {
 			picture, err = s.page.Picture(ctx)
@@ -136,7 +150,7 @@ func (s *Survey) Layers(ctx context.Context, wanted []*Text, widen float64, bare
 		return picture
 	}
 	var without *image.NRGBA
-	if bare {
+	if how.bare {
 		without = paint(-1, "transparent")
 	}
 	for i, layer := range layers {

@@ -17,14 +17,21 @@ type Survey struct {
 	// Picture is the canvas as a person sees it.
 	Picture *image.NRGBA
 
+	// Untouched says that nothing has been done to the page but scrolling.
+	Untouched bool
+
 	page scene.Page
-	away []string // the keys of texts that scrolling would show
+	// Of these only the key and the looks are known.
+	away, behind, unpainted []*Text // scrolling would show them; a modal dialog is open; they have no colour
 }
 
 // foundDocument is what findTexts returns.
 type foundDocument struct {
-	Name  string
-	Away  []string
+	Name string
+	Away []struct {
+		Key, Looks string
+		Behind     bool
+	}
 	Texts []struct {
 		Text
 		Unpainted, Behind bool
@@ -68,15 +75,27 @@ func find(ctx context.Context, page scene.Page) (*Survey, error) {
 
 func (s *Survey) add(document scene.Answer[foundDocument], around foundIframe, canvas Edges) {
 	iframe := document.Frame
-	for _, key := range document.Value.Away {
-		s.away = append(s.away, iframe.Prefix+key)
+	for i, found := range document.Value.Away {
+		t := &Text{Key: iframe.Prefix + found.Key, Looks: found.Looks, document: document.Value.Name, index: len(document.Value.Texts) + i, iframe: iframe}
+		if found.Behind || around.Behind {
+			s.behind = append(s.behind, t)
+		} else {
+			s.away = append(s.away, t)
+		}
 	}
 	for index, found := range document.Value.Texts {
-		if found.Unpainted || found.Behind || around.Behind || len(found.Lines) == 0 {
-			continue
-		}
 		t := &found.Text
 		t.Key, t.document, t.index, t.iframe = iframe.Prefix+t.Key, document.Value.Name, index, iframe
+		if found.Unpainted || len(found.Lines) == 0 {
+			s.unpainted = append(s.unpainted, t)
+			continue
+		}
+		if found.Behind || around.Behind {
+			if t.Language && !t.Disabled {
+				s.behind = append(s.behind, t)
+			}
+			continue
+		}
 		t.DrawnPx, t.NominalPx, t.Opacity = t.DrawnPx*iframe.ScaleY, t.NominalPx*iframe.ScaleY, t.Opacity*around.Opacity
 		if around.Recolored {
 			t.Color = nil
@@ -87,19 +106,20 @@ func (s *Survey) add(document scene.Answer[foundDocument], around foundIframe, c
 			}
 		}
 		t.Bounds.place(iframe)
+		t.Reach.place(iframe)
 		t.Window.place(iframe)
 		t.Window = t.Window.Within(canvas)
 		switch {
 		case len(t.Shown()) > 0:
 			s.Texts = append(s.Texts, t)
-		case t.Language && !t.Disabled && Hull(t.Lines).Within(t.Bounds).Area() > 0:
-			s.away = append(s.away, t.Key)
+		case t.Language && !t.Disabled && Hull(t.Lines).Within(t.Reach).Area() > 0:
+			s.away = append(s.away, t)
 		}
 	}
 }
 
 // ask puts one of the script's questions about some texts, and gives each one's answer.
-func ask[T any](ctx context.Context, s *Survey, question string, about []*Text) (map[*Text]T, error) {
+func ask[T any](ctx context.Context, s *Survey, question string, about []*Text, args ...any) (map[*Text]T, error) {
 	indexes, asked, answers := map[string][]int{}, map[string][]*Text{}, map[*Text]T{}
 	if len(about) == 0 {
 		return answers, nil
@@ -110,7 +130,7 @@ func ask[T any](ctx context.Context, s *Survey, question string, about []*Text) 
 	documents, err := scene.Inspect[struct {
 		Name    string
 		Answers []T
-	}](ctx, s.page, script, question, indexes)
+	}](ctx, s.page, script, question, append([]any{indexes}, args...)...)
 	for _, document := range documents {
 		for i, answer := range document.Value.Answers {
 			if texts := asked[document.Value.Name]; i < len(texts) {
@@ -140,6 +160,24 @@ func (s *Survey) Cutters(ctx context.Context, of []*Text) (map[*Text][4]string, 
 		cutters[t] = sides
 	}
 	return cutters, err
+}
+
+// PaintedBox is a box that paints something where a text is.
+type PaintedBox struct {
+	Edges    Edges
+	Selector string
+}
+
+// Boxes gives the boxes that meet some texts and are not meant to hide them. Only pixels can tell which lie above.
+func (s *Survey) Boxes(ctx context.Context, of []*Text) (map[*Text][]PaintedBox, error) {
+	found, err := ask[[]PaintedBox](ctx, s, "boxes", of, s.Untouched)
+	for t, boxes := range found {
+		for i := range boxes {
+			boxes[i].Edges.place(t.iframe)
+			boxes[i].Selector = t.iframe.Prefix + boxes[i].Selector
+		}
+	}
+	return found, err
 }
 
 // Characters gives the box of each character of the texts that are Exact. It also takes Color from those that turn

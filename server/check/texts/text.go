@@ -61,8 +61,14 @@ type Text struct {
 	Exact bool
 	// Window is what the boxes around it let show now, and Bounds what they ever will, without saying that there is more.
 	Window, Bounds Edges
+	// Reach is what scrolling can bring into the window.
+	Reach Edges
 	// Covers are the dialogs, menus and fixed bars whose boxes it meets, whether above or below them.
 	Covers []Edges
+	// Overlaid says that one of them is above it.
+	Overlaid bool
+	// Looks changes when CSS gives it other colours or words.
+	Looks string
 
 	// DrawnPx is the font size after transforms. NominalPx leaves perspective out of it.
 	DrawnPx, NominalPx float64
@@ -85,6 +91,12 @@ type Text struct {
 	Unspoken bool
 	// Animated says that one-shot motion is changing it, or a box around it.
 	Animated bool
+	// Looping says the same of an endless animation.
+	Looping bool
+	// Pinned says that it stays on the screen as the page scrolls.
+	Pinned bool
+	// AwaitsFont says that its font is still loading.
+	AwaitsFont bool
 	// Copies are the same words in nearly the same place, as in extruded text.
 	Copies []*Text `json:"-"`
 
@@ -102,6 +114,14 @@ func (t *Text) Shown() (lines []Edges) {
 		}
 	}
 	return lines
+}
+
+// inFullView says that no scrolling would show more of it.
+func (t *Text) inFullView() bool {
+	return !t.Overlaid && !slices.ContainsFunc(t.Lines, func(line Edges) bool {
+		reachable := line.Within(t.Reach)
+		return reachable.Area()-reachable.Within(t.Window).Area() > touch*max(line.Width(), line.Height())
+	})
 }
 
 // Box holds what shows of it.

@@ -31,8 +31,9 @@ type Watch struct {
 	passing      bool         // one-shot motion was under way in the last frame
 	looks        map[string]*look
 	readings     map[string][]reading // by key: the first and the latest
-	away, unread map[string]bool
-	shown        map[string]bool
+	coverage     *coverage
+	hasSteps     bool  // the request's own steps have touched the page
+	stop         *stop // where the page has been scrolled to, or nil
 }
 
 // look is how a text has looked since some moment.
@@ -53,9 +54,12 @@ const heldMS = 500
 func NewWatch(view api.View, read Reader) *Watch {
 	return &Watch{
 		read: read, live: view.Clock == api.ClockReal, history: newHistory(), seed: maphash.MakeSeed(), readings: map[string][]reading{},
-		away: map[string]bool{}, unread: map[string]bool{}, shown: map[string]bool{},
+		coverage: newCoverage(),
 	}
 }
+
+// AfterSteps says that even the page at rest has had steps done to it, which may have opened a menu.
+func (w *Watch) AfterSteps() { w.hasSteps = true }
 
 // Frame looks at a frame of a page. layer is any picture of it that changes when a text does; nil takes one.
 func (w *Watch) Frame(ctx context.Context, page scene.Page, frame *states.Frame, layer *image.NRGBA) error {
@@ -63,8 +67,8 @@ func (w *Watch) Frame(ctx context.Context, page scene.Page, frame *states.Frame,
 		if where.Stage != w.theme {
 			clear(w.readings)
 		}
-		w.history.endState()
-		w.theme, w.state, w.picture, w.looks = where.Stage, where.State, nil, map[string]*look{}
+		w.theme, w.state, w.coverage.theme = where.Stage, where.State, where.Stage
+		w.beginState()
 	}
 	spareMS := 0
 	if frame.Settled {
@@ -82,7 +86,30 @@ func (w *Watch) Frame(ctx context.Context, page scene.Page, frame *states.Frame,
 	return err
 }
 
+func (w *Watch) beginState() {
+	w.history.endState()
+	w.picture, w.looks = nil, map[string]*look{}
+}
+
+func (w *Watch) find(ctx context.Context, page scene.Page) (err error) {
+	if w.survey, err = find(ctx, page); err == nil {
+		w.survey.Untouched = w.state == states.Rest && !w.hasSteps
+	}
+	return err
+}
+
 func (w *Watch) held(ctx context.Context, page scene.Page, where api.Where, layer *image.NRGBA, passing bool) (err error) {
+	// At a stop the texts are found first, since there may be none that is worth a picture.
+	arrives := w.stop != nil && w.stop.wanted == nil
+	if arrives {
+		if err := w.find(ctx, page); err != nil {
+			return err
+		}
+		if !w.stop.choose(w.survey, w.coverage) {
+			w.coverage.see(w.survey, nil)
+			return nil
+		}
+	}
 	var whole *image.NRGBA
 	if layer == nil {
 		if whole, err = page.Picture(ctx); err != nil {
@@ -92,15 +119,18 @@ func (w *Watch) held(ctx context.Context, page scene.Page, where api.Where, laye
 	}
 	// A page gives the very same picture for as long as its pixels stay the same.
 	if layer != w.picture || passing != w.passing {
-		if w.survey, err = find(ctx, page); err != nil {
-			return err
+		if !arrives {
+			if err := w.find(ctx, page); err != nil {
+				return err
+			}
 		}
 		w.picture, w.passing, w.survey.Picture = layer, passing, whole
 		w.noteLooks(layer, *where.AtMS)
 	}
 	steady := func(t *Text) bool { return !passing || (!t.Animated && *where.AtMS-w.looks[t.Key].sinceMS >= heldMS) }
+	inQuestion := w.stop.within(w.survey.Texts)
 	var wanted []*Text
-	for _, t := range w.survey.Texts {
+	for _, t := range inQuestion {
 		if _, known := w.recall(t); !known && (steady(t) || !w.history.settled[t.Key]) {
 			wanted = append(wanted, t)
 		}
@@ -111,16 +141,25 @@ func (w *Watch) held(ctx context.Context, page scene.Page, where api.Where, laye
 	if !passing {
 		w.history.frames++
 	}
-	for _, t := range w.survey.Texts {
+	var judged []*Text
+	for _, t := range inQuestion {
 		findings, _ := w.recall(t)
+		if w.stop.putsOff(t, findings) {
+			continue
+		}
+		judged = append(judged, t)
 		for _, finding := range findings {
-			finding.Where.State, finding.Where.Stage, finding.Where.AtMS = where.State, where.Stage, where.AtMS
+			finding.Where.State, finding.Where.Stage = where.State, where.Stage
+			if w.stop == nil {
+				finding.Where.AtMS = where.AtMS
+			}
 			w.history.add(&sighting{
 				Finding: finding, opacity: t.strength(), size: t.DrawnPx, box: Hull(t.Lines),
 				steady: steady(t), held: *where.AtMS-w.looks[t.Key].sinceMS >= heldMS,
 			})
 		}
 	}
+	w.coverage.see(w.survey, judged)
 	return nil
 }
 
@@ -142,15 +181,12 @@ func (w *Watch) noteLooks(layer *image.NRGBA, atMS float64) {
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			_, _ = hash.Write(layer.Pix[layer.PixOffset(area.Min.X, y):][:4*area.Dx()])
 		}
-		looks[t.Key], w.shown[t.Key] = &look{hash.Sum64(), atMS}, true
+		looks[t.Key] = &look{hash.Sum64(), atMS}
 		if before := w.looks[t.Key]; before != nil && before.hash == hash.Sum64() {
 			looks[t.Key] = before
 		}
 	}
 	w.looks = looks
-	for _, key := range w.survey.away {
-		w.away[key] = true
-	}
 }
 
 func (w *Watch) recall(t *Text) ([]Finding, bool) {
@@ -184,9 +220,9 @@ func (w *Watch) readAfresh(ctx context.Context, wanted []*Text) (err error) {
 		unread = append(unread, moved...)
 	}
 	for _, t := range unread {
-		w.unread[t.Key] = true
 		delete(found, t)
 	}
+	w.coverage.read(wanted, found, unread)
 	selectors, err := s.Selectors(ctx, worthNaming(wanted, found))
 	stills := picture.NewStills(s.Picture)
 	for _, t := range wanted {
@@ -194,6 +230,9 @@ func (w *Watch) readAfresh(ctx context.Context, wanted []*Text) (err error) {
 		for i := range findings {
 			f := &findings[i]
 			f.key, f.Where.Selector, f.Box, f.Still = t.Key, selectors[t], s.page.Canvas().Box(f.Area), stills.Around(f.Area)
+			if w.stop != nil && !w.history.mayShow(*f) {
+				f.Still = closeUp(s.Picture, f.Area)
+			}
 		}
 		earlier := w.readings[t.Key]
 		w.readings[t.Key] = append(earlier[:min(len(earlier), 1)], reading{w.looks[t.Key].hash, findings})
@@ -226,15 +265,13 @@ func worthNaming(wanted []*Text, found map[*Text][]Finding) []*Text {
 	return slices.Collect(maps.Keys(named))
 }
 
-// Findings ends the watch. It gives one finding for each text and rule, and counts the texts that were never read,
-// with a note on the job for each kind.
-func (w *Watch) Findings(job scene.Job) (findings []Finding, unexamined int) {
-	maps.DeleteFunc(w.away, func(key string, _ bool) bool { return w.shown[key] })
-	if len(w.away) > 0 {
-		job.Note(fmt.Sprintf("Texts scrolled out of view were not examined: %d. Set view.full_page, or add states that scroll to them.", len(w.away)))
-	}
-	if len(w.unread) > 0 {
-		job.Note(fmt.Sprintf("Texts that lie over %d deep, or that moved between pictures, were not examined in some frames: %d.", MaxLayers, len(w.unread)))
-	}
-	return w.history.findings(), len(w.away) + len(w.unread)
+// End gives one finding for each text and rule, and what kept other texts from having one.
+func (w *Watch) End() ([]Finding, Unjudged) { return w.history.findings(), w.coverage.unjudged() }
+
+// Findings is End with only a count of the texts that were not judged.
+//
+// Deprecated: use End.
+func (w *Watch) Findings(scene.Job) (findings []Finding, unexamined int) {
+	findings, unjudged := w.End()
+	return findings, unjudged.Gaps.Count()
 }

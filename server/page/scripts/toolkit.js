@@ -113,6 +113,8 @@ const toolkit = {
   describeMotion,
   findMoments,
   missingCodePoints,
+  findBrokenMedia,
+  mayAnswerScheme,
   controlElements,
   describeControls,
   faceOf,

@@ -7,6 +7,8 @@
       edit: {"/* fault */": "console.error('no shader'); drawNext()"}
     - rules: [failed-requests]
       edit: {"Score: 12": "<img src=gone.png>"}
+    - rules: [broken-media] # the answer is a page
+      edit: {"Score: 12": "<img src=index.html>"}
     - rules: [painted]
       edit: {"margin: 0": "margin: 0; opacity: 0"}
     - rules: [scroll, overflow]

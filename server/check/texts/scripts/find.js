@@ -7,15 +7,17 @@ URL.revokeObjectURL(documentName);
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]';
 const POPUPS = '[role=menu], [role=listbox], [role=tooltip]';
 
-/** The last search's texts. Go refers to them by index. @type {Texts.Found[]} */
+/** The last search's texts, those in view first. Go refers to them by index. @type {Texts.Found[]} */
 let foundTexts = [];
 
 /** One walk through the flat tree. */
 class TextSearch {
   /** @type {Texts.Found[]} */
   texts = [];
-  /** The keys of texts that scrolling would show. @type {string[]} */
+  /** The texts that scrolling would show. @type {Texts.Found[]} */
   away = [];
+  /** @type {Texts.PaintedBox[]} */
+  boxes = [];
   /** Boxes that float over the page. @type {{element: Element, edges: Texts.Edges, spans: boolean, fixed: boolean}[]} */
   covers = [];
   /** @type {Element[]} */
@@ -58,10 +60,12 @@ class TextSearch {
     if (place.opacity === 0) return;
     place.disabled ||= this.labels.has(element);
     place.animated ||= passingTargets.has(element);
+    place.looping ||= loopingTargets.has(element);
     onCanvas ||= element === this.canvas;
     const children = this.childrenOf(element, style);
     if (style.visibility === 'visible') {
       this.noteCover(element, style);
+      this.boxes.push(...paintedBoxOf(element, '', style, place));
       if (element instanceof HTMLIFrameElement) this.frames.push({ element, place });
       if (onCanvas) this.addOwn(element, style, place, key, children);
     }
@@ -131,7 +135,10 @@ class TextSearch {
     for (const part of /** @type {Texts.Part[]} */ (['::before', '::after', ...marked ? ['::marker'] : []])) {
       const own = getComputedStyle(element, part);
       const words = generatedWords(own, part);
-      if (words && own.display !== 'none' && own.visibility === 'visible') this.add(element, part, own, placeWithin(element, own, place, true), key, words, []);
+      if ((!words && own.content === 'none') || own.display === 'none' || own.visibility !== 'visible') continue;
+      const within = placeWithin(element, own, place, true);
+      this.boxes.push(...paintedBoxOf(element, part, own, within));
+      if (words) this.add(element, part, own, within, key, words, []);
     }
   }
 
@@ -148,11 +155,11 @@ class TextSearch {
     words = words.replace(/\s+/g, ' ').trim();
     if (!words || place.opacity === 0 || parseFloat(style.fontSize) * (element instanceof SVGElement ? FAR : 1) <= 1) return;
     const lines = nodes.length ? nodes.flatMap(lineRects).map(edgesOf) : [roomFor(element, part, style, place)];
-    const { window, bounds, scrolls } = place.clips.flow;
+    const { window, reach } = place.clips.flow;
     /** @type {Texts.Found} */
     const text = { element, part, nodes, style, place, key: key + part, words, lines, scale: 1, upright: true };
     if (lines.some(line => edgesMeet(line, window))) this.texts.push(text);
-    else if (scrolls && !place.disabled && lines.some(line => edgesMeet(line, bounds)) && isLanguage(text)) this.away.push(text.key);
+    else if (!place.disabled && lines.some(line => edgesMeet(line, reach)) && isLanguage(text)) this.away.push(text);
   }
 
   /** Drops the covers that span the viewport with nothing above them: those are the page's own tint, not a dialog's. */
@@ -183,11 +190,13 @@ class TextSearch {
     const trim = inkTrimmer(text);
     const lines = nodes.length ? nodes.flatMap(node => lineRects(node).map(rect => trim(rect, node.data.slice(0, 200)))) : text.lines;
     const covers = this.covers.filter(cover => lines.some(line => edgesMeet(line, cover.edges)) && !__vernier.encloses(cover.element, element));
-    const { window, bounds, cutters } = place.clips.flow;
+    const { window, bounds, reach, cutters } = place.clips.flow;
     // A page is often kept from scrolling while something covers it.
     const locked = !place.fixed && covers.some(cover => cover.spans);
     return {
-      key: text.key, words: [...text.words.slice(0, 200)].slice(0, 100).join(''), lines, window, covers: covers.map(cover => cover.edges),
+      key: text.key, looks: looksOf(text), words: [...text.words.slice(0, 200)].slice(0, 100).join(''), lines, window, reach,
+      covers: covers.map(cover => cover.edges), overlaid: covers.some(cover => liesOver(cover, lines)),
+      pinned: place.pinned, looping: place.looping, awaitsFont: awaitsFont(text),
       bounds: bounds.map((edge, side) => locked && !cutters[side] ? EVERYWHERE[side] : edge),
       exact: nodes.length > 0, upright: projection.upright, squash: projection.squash,
       drawnPx: fontPx * projection.scale, nominalPx: fontPx * projection.nominal, bold: Number(style.fontWeight) >= 700,
@@ -200,6 +209,32 @@ class TextSearch {
 }
 
 /**
+ * What CSS says of a text's looks, which tells without a picture whether they have changed.
+ * @param {Texts.Found} text
+ */
+const looksOf = ({ words, style, place }) =>
+  [words.slice(0, 40), words.length, style.webkitTextFillColor, style.fill, style.fontSize, place.opacity, place.disabled, place.backdrop].join();
+
+/** @param {Texts.Found} text */
+const awaitsFont = ({ style, words }) => document.fonts.status === 'loading' &&
+  !document.fonts.check(`${style.fontStyle} ${style.fontWeight} 16px ${style.fontFamily}`, words);
+
+/**
+ * Whether a cover is above some of a text's lines, and not a backdrop under them.
+ * @param {{element: Element, edges: Texts.Edges}} cover
+ * @param {Texts.Edges[]} lines
+ */
+function liesOver({ element, edges }, lines) {
+  return lines.filter(line => edgesMeet(line, edges)).some(line => {
+    const [left, top, right, bottom] = sharedEdges(sharedEdges(line, edges), [0, 0, innerWidth, innerHeight]);
+    return __vernier.encloses(element, __vernier.elementAt((left + right) / 2, (top + bottom) / 2));
+  });
+}
+
+/** The last search. @type {TextSearch | undefined} */
+let lastSearch;
+
+/**
  * @param {Element | null} canvas
  * @param {number} width of the canvas
  * @param {number} height
@@ -209,9 +244,10 @@ function findTexts(canvas, width, height) {
   const search = new TextSearch(canvas);
   if (document.documentElement) search.visit(document.documentElement, viewportPlace(width, height), '', !canvas);
   search.keepRealCovers();
-  foundTexts = search.texts;
+  const away = search.away.map(text => ({ key: text.key, looks: looksOf(text), behind: search.isBehindDialog(text.element, text.place) }));
+  [lastSearch, foundTexts] = [search, [...search.texts, ...search.away]];
   return {
-    name: documentName, away: search.away, texts: foundTexts.map(text => search.describe(text)),
+    name: documentName, away, texts: search.texts.map(text => search.describe(text)),
     frames: search.frames.map(({ element, place }) => ({
       selector: __vernier.selectorOf(element), opacity: place.opacity, recolored: place.recolored, behind: search.isBehindDialog(element, place),
     })),
@@ -221,13 +257,19 @@ function findTexts(canvas, width, height) {
 /**
  * Answers a question about some of the texts that were found.
  * @template T
- * @param {(text: Texts.Found) => T} answer
- * @returns {(canvas: Element | null, asked: Record<string, number[]>) => {name: string, answers: T[]}}
+ * @param {(text: Texts.Found, ...args: any[]) => T} answer
+ * @returns {(canvas: Element | null, asked: Record<string, number[]>, ...args: unknown[]) => {name: string, answers: T[]}}
  */
-const aboutTexts = answer => (_, asked) => ({ name: documentName, answers: (asked[documentName] ?? []).map(index => answer(foundTexts[index])) });
+const aboutTexts = answer => (_, asked, ...args) => ({
+  name: documentName, answers: (asked[documentName] ?? []).map(index => answer(foundTexts[index], ...args)),
+});
 
 const textQuestions = {
   selectors: aboutTexts(({ element, part }) => __vernier.selectorOf(element) + part),
   cutters: aboutTexts(({ place }) => place.clips.flow.cutters.map(cutter => cutter ? __vernier.selectorOf(cutter) : '')),
+  boxes: aboutTexts((text, untouched) => {
+    text.boxes = boxesOver(text, lastSearch?.boxes ?? [], untouched);
+    return text.boxes.map(({ element, part, edges }) => ({ edges, selector: __vernier.selectorOf(element) + part }));
+  }),
   characters: aboutTexts(text => ({ boxes: characterBoxes(text), twoColors: text.nodes.length > 0 && startsInAnotherColor(text.element) })),
 };

@@ -6,6 +6,9 @@ const ALL_PARTS = '*, ::before, ::after, ::marker, ::placeholder, ::file-selecto
 /** The elements with an animation or a transition that will end. @type {Set<Element | null>} */
 const passingTargets = new Set();
 
+/** The elements with an endless animation. @type {Set<Element | null>} */
+const loopingTargets = new Set();
+
 /** @type {{animation: Animation, rate: number, start: CSSNumberish}[]} */
 const heldAnimations = [];
 
@@ -17,6 +20,7 @@ const heldAnimations = [];
  */
 function holdStill(canvas, spareMs) {
   passingTargets.clear();
+  loopingTargets.clear();
   for (const animation of __vernier.allRoots().flatMap(root => root.getAnimations())) {
     const { effect, playbackRate: rate, startTime: start } = animation;
     if (animation.playState !== 'running' || !rate || !(animation.timeline instanceof DocumentTimeline) || !(effect instanceof KeyframeEffect)) continue;
@@ -24,6 +28,7 @@ function holdStill(canvas, spareMs) {
     const leftMs = rate > 0 ? (Number(effect.getComputedTiming().endTime) - now) / rate : now / -rate;
     const near = !canvas || !effect.target || __vernier.encloses(canvas, effect.target) || __vernier.encloses(effect.target, canvas);
     if (near && leftMs > spareMs && leftMs < Infinity) passingTargets.add(effect.target);
+    if (leftMs === Infinity) loopingTargets.add(effect.target);
     if (start === null || leftMs <= 0) continue;
     heldAnimations.push({ animation, rate, start });
     animation.playbackRate = 0;
@@ -56,7 +61,8 @@ function markTexts(_, layers, widenPx) {
   /** @type {(element: Element, word: string) => unknown} */
   const mark = (element, word) => textMarks.set(element, `${textMarks.get(element) ?? ''} ${word}`);
   for (const [index, layer] of layers[documentName] ?? []) {
-    const { element, part, style, scale, place } = foundTexts[index];
+    const { element, part, style, scale, place, boxes = [] } = foundTexts[index];
+    for (const box of boxes) mark(box.element, box.element.matches(PICTURES) ? 'picture' : `box${box.part}`);
     const svg = element instanceof SVGElement;
     const { outlined } = paintOf(element, style);
     const widen = outlined ? 0 : Number((widenPx / Math.max(scale, svg ? 0.01 : 0.25)).toPrecision(2));
@@ -77,14 +83,20 @@ function markTexts(_, layers, widenPx) {
  * @param {Element | null} _
  * @param {number} layer
  * @param {string} color
+ * @param {boolean} uncovered whether the boxes that may lie over texts paint nothing
  */
-function paintTexts(_, layer, color) {
+function paintTexts(_, layer, color, uncovered) {
   /** @type {(selector: string, declarations: string[]) => string} */
   const rule = (selector, declarations) => `${selector} { ${declarations.map(one => `${one} !important`).join(';')} }`;
   const rules = [
     rule(ALL_PARTS, ['-webkit-text-fill-color: transparent', '-webkit-text-stroke-color: transparent']),
     ...['', '::before', '::after'].map(part => rule(`[${TEXT_MARK}~="stencil${part}"]${part}`, ['background-image: none', 'background-color: transparent'])),
   ];
+  if (uncovered) {
+    const unpainted = ['background: none', 'border-color: transparent', 'box-shadow: none', 'backdrop-filter: none'];
+    rules.push(...['', '::before', '::after'].map(part => rule(`[${TEXT_MARK}~="box${part}"]${part}`, unpainted)));
+    rules.push(rule(`[${TEXT_MARK}~="picture"]`, ['visibility: hidden']));
+  }
   for (const [word, { part, svg, outlined, widen, layer: own }] of [...brushes].sort(([, a], [, b]) => Number(a.layer === layer) - Number(b.layer === layer))) {
     const paint = own === layer ? color : 'transparent';
     const [fill, stroke, width] = svg ? ['fill', 'stroke', 'stroke-width'] :

@@ -35,16 +35,14 @@ function viewportPlace(width, height) {
   /** @type {Texts.Edges} */
   const viewport = [0, 0, innerWidth, innerHeight];
   const cutters = [null, null, null, null];
+  /** @type {Texts.Edges} */
+  const bounds = [x ? (backwards ? -FAR : -scrollX) : 0, y ? -scrollY : 0, x ? FAR : innerWidth, y ? FAR : innerHeight];
   /** @type {Texts.Clip} */
-  const flow = {
-    window: self === top ? [-width, -height, innerWidth + width, innerHeight + height] : viewport,
-    bounds: [x ? (backwards ? -FAR : -scrollX) : 0, y ? -scrollY : 0, x ? FAR : innerWidth, y ? FAR : innerHeight],
-    cutters, scrolls: x || y,
-  };
+  const flow = { window: self === top ? [-width, -height, innerWidth + width, innerHeight + height] : viewport, bounds, reach: bounds, cutters };
   return {
-    clips: { flow, absolute: flow, fixed: { window: viewport, bounds: viewport, cutters, scrolls: false } },
-    matrix: null, perspective: false, opacity: 1, recolored: false, stencil: null,
-    disabled: false, inert: false, unspoken: false, animated: false, fixed: false,
+    clips: { flow, absolute: flow, fixed: { window: viewport, bounds: viewport, reach: viewport, cutters } },
+    matrix: null, perspective: false, opacity: 1, recolored: false, stencil: null, backdrop: '',
+    disabled: false, inert: false, unspoken: false, animated: false, looping: false, fixed: false, pinned: false,
   };
 }
 
@@ -85,7 +83,8 @@ function clipWithin(element, style, outer) {
   const faded = style.maskImage !== 'none';
   const announced = [faded || (style.textOverflow !== 'clip' && !/flex|grid/.test(style.display)), faded || style.webkitLineClamp !== 'none'];
   /** @type {Texts.Clip} */
-  const clip = { window: [...outer.window], bounds: [...outer.bounds], cutters: [...outer.cutters], scrolls: outer.scrolls };
+  const clip = { window: [...outer.window], bounds: [...outer.bounds], reach: [...outer.reach], cutters: [...outer.cutters] };
+  const inReach = edgesMeet(outside, outer.reach);
   for (let side = 0; side < 4; side++) {
     const overflow = side % 2 ? style.overflowY : style.overflowX;
     if (overflow === 'visible' && !painted) continue;
@@ -93,7 +92,9 @@ function clipWithin(element, style, outer) {
     const edge = outside[side] + inward * (parseFloat(borders[side]) * zoom - margin);
     const scrolls = overflow === 'auto' || overflow === 'scroll';
     if (inward * (edge - clip.window[side]) > 0) clip.window[side] = edge;
-    clip.scrolls ||= scrolls;
+    const hasMore = side % 2 ? element.scrollHeight > element.clientHeight : element.scrollWidth > element.clientWidth;
+    if (scrolls && hasMore && inReach) clip.reach[side] = EVERYWHERE[side];
+    else if (inward * (edge - clip.reach[side]) > 0) clip.reach[side] = edge;
     if (scrolls || announced[side % 2]) clip.bounds[side] = EVERYWHERE[side];
     else if (inward * (edge - clip.bounds[side]) > 0) [clip.bounds[side], clip.cutters[side]] = [edge, element];
   }
@@ -131,5 +132,20 @@ function placeWithin(element, style, outer, pseudo) {
     inert: outer.inert || element.hasAttribute('inert'),
     unspoken: outer.unspoken || element.getAttribute('aria-hidden') === 'true',
     fixed: outer.fixed || position === 'fixed',
+    pinned: outer.pinned || position === 'fixed' || position === 'sticky',
+    backdrop: backdropWithin(style, outer.backdrop),
   };
+}
+
+/** @param {CSSStyleDeclaration} style */
+const hasBackground = style => style.backgroundColor !== 'rgba(0, 0, 0, 0)' || style.backgroundImage !== 'none';
+
+/**
+ * @param {CSSStyleDeclaration} style
+ * @param {string} outer
+ */
+function backdropWithin(style, outer) {
+  if (!hasBackground(style)) return outer;
+  const { backgroundColor, backgroundImage } = style;
+  return (backgroundColor.startsWith('rgb(') ? '' : outer) + backgroundColor + backgroundImage.slice(-80);
 }

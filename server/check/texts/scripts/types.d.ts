@@ -15,8 +15,8 @@ declare namespace Texts {
     bounds: Edges;
     /** What sets each side of bounds. null is the viewport. */
     cutters: (Element | null)[];
-    /** Some box around it scrolls. */
-    scrolls: boolean;
+    /** Nothing outside it can be scrolled to. */
+    reach: Edges;
   }
 
   /** What an element takes from those that draw around it. */
@@ -35,7 +35,12 @@ declare namespace Texts {
     inert: boolean;
     unspoken: boolean;
     animated: boolean;
+    looping: boolean;
     fixed: boolean;
+    /** It is fixed or sticky, or within such a box. */
+    pinned: boolean;
+    /** The backgrounds around it as CSS states them, out to the first that is opaque. */
+    backdrop: string;
   }
 
   /** A text as the scripts keep it. */
@@ -52,5 +57,15 @@ declare namespace Texts {
     /** Drawn px for each CSS px of the glyphs' height. */
     scale: number;
     upright: boolean;
+    /** Those that may lie over it. */
+    boxes?: PaintedBox[];
+  }
+
+  /** A box that paints something of its own. */
+  interface PaintedBox {
+    element: Element;
+    part: Part;
+    edges: Edges;
+    place: Place;
   }
 }

@@ -1,0 +1,160 @@
+package texts
+
+import (
+	"context"
+	"slices"
+
+	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/check/states"
+	"github.com/vernier/vernier/server/scene"
+)
+
+const (
+	// Up to fewTexts are scrolled to one by one, which is quicker than a tour.
+	fewTexts = 8
+	// maxCentered bounds the texts of one state that get a stop of their own.
+	maxCentered = 40
+)
+
+// stop is one place that the page has been scrolled to.
+type stop struct {
+	// centered is the key of the text that it is for, if it is for one.
+	centered string
+	// wanted are the keys of the texts to judge there. It is nil until they have been found.
+	wanted map[string]bool
+	// doubtful are those whose faults may be the scroll's doing, and putOff those that had one.
+	doubtful, putOff map[string]bool
+	looping          bool
+}
+
+// choose picks the texts that have not been examined as they now look, and says whether there is any.
+func (s *stop) choose(survey *Survey, c *coverage) bool {
+	s.wanted, s.doubtful, s.putOff = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	height := survey.page.Canvas().Height
+	for _, t := range survey.Texts {
+		if !t.Language || c.isExamined(t) {
+			continue
+		}
+		box := t.Box()
+		central := t.Key == s.centered || (box[1] > height/3 && box[3] < 2*height/3)
+		// Many pages fade a text in as it nears the middle, and a bar's shadow falls on what passes under it.
+		s.doubtful[t.Key] = !central && !t.Pinned && !t.Looping && (c.looks[t.Key] != t.Looks || len(t.Covers) > 0)
+		s.wanted[t.Key], s.looping = true, s.looping || t.Looping
+	}
+	return len(s.wanted) > 0
+}
+
+// within gives those of some texts that are to be judged. With no stop, that is all.
+func (s *stop) within(texts []*Text) []*Text {
+	if s == nil {
+		return texts
+	}
+	return slices.DeleteFunc(slices.Clone(texts), func(t *Text) bool { return !s.wanted[t.Key] })
+}
+
+// putsOff says whether a text's findings must wait until it is in the middle of the screen.
+func (s *stop) putsOff(t *Text, findings []Finding) bool {
+	if s == nil || !s.doubtful[t.Key] || !slices.ContainsFunc(findings, func(f Finding) bool { return f.Slack < 0 }) {
+		return false
+	}
+	s.putOff[t.Key] = true
+	return true
+}
+
+// Scroll examines the texts that are out of view, once Frame has seen all the frames of a state. A page at rest is
+// toured whole, since scrolling may bring texts that are not there yet. In other states only what looks new is sought.
+func (w *Watch) Scroll(ctx context.Context, page scene.Page, state states.State) error {
+	defer func() { w.stop = nil }()
+	c, where := w.coverage, api.Where{State: state.Name, Stage: w.theme}
+	atRest := state.Name == states.Rest
+	if err := w.refresh(ctx, page); err != nil {
+		return err
+	}
+	if atRest || len(c.pending) > fewTexts || slices.ContainsFunc(c.pending, func(t *Text) bool { return !c.small[t.Key] }) {
+		if err := w.tour(ctx, page, where, atRest); err != nil {
+			return err
+		}
+	}
+	return w.centerEach(ctx, page, where)
+}
+
+// refresh finds the texts again, as what is out of view can change with no picture showing it.
+func (w *Watch) refresh(ctx context.Context, page scene.Page) error {
+	err := w.find(ctx, page)
+	if err == nil {
+		w.coverage.see(w.survey, nil)
+	}
+	return err
+}
+
+func (w *Watch) tour(ctx context.Context, page scene.Page, where api.Where, whole bool) error {
+	c := w.coverage
+	// A text larger than its window is never in full view, and a tour shows all of it in parts.
+	inParts, putOff, stops := map[appearance]*Text{}, map[string]bool{}, 0
+	cut, err := page.Tour(ctx, func() (bool, error) {
+		stops++
+		err := w.lookAround(ctx, page, where, "")
+		for _, t := range w.stop.within(w.survey.Texts) {
+			putOff[t.Key] = putOff[t.Key] || w.stop.putOff[t.Key]
+			if !t.Overlaid {
+				inParts[c.appearanceOf(t)] = t
+			}
+		}
+		return whole || len(c.pending) > 0, err
+	})
+	c.cutScrollers = max(c.cutScrollers, cut)
+	for _, t := range inParts {
+		if !putOff[t.Key] {
+			c.markExamined(t)
+		}
+	}
+	if err != nil || stops == 0 {
+		return err
+	}
+	return w.refresh(ctx, page)
+}
+
+// centerEach gives each text that is still not examined a stop of its own.
+func (w *Watch) centerEach(ctx context.Context, page scene.Page, where api.Where) error {
+	c, tried := w.coverage, map[string]bool{}
+	// What lies past the end of a tour that was cut is too much to go to.
+	for len(tried) < maxCentered && c.cutScrollers == 0 {
+		next := slices.IndexFunc(c.pending, func(t *Text) bool { return !tried[t.Key] })
+		if next < 0 {
+			break
+		}
+		target := c.pending[next]
+		tried[target.Key] = true
+		selectors, err := w.survey.Selectors(ctx, []*Text{target})
+		if err != nil {
+			return err
+		}
+		err = states.Missed(page.Center(ctx, withoutPart(selectors[target])))
+		if err == nil {
+			err = w.lookAround(ctx, page, where, target.Key)
+		}
+		if err != nil && !states.IsMissed(err) {
+			return err
+		}
+		for _, t := range w.survey.Texts {
+			if t.Key == target.Key {
+				c.markExamined(t)
+			}
+		}
+	}
+	for _, t := range c.pending {
+		c.unreached[c.appearanceOf(t)] = true
+	}
+	return nil
+}
+
+// lookAround judges what is new at one stop, through a loop if any of it has one.
+func (w *Watch) lookAround(ctx context.Context, page scene.Page, where api.Where, centered string) error {
+	w.stop = &stop{centered: centered}
+	w.beginState()
+	where.AtMS = new(0.0)
+	if err := w.Frame(ctx, page, &states.Frame{Scene: page, Where: where, Settled: true}, nil); err != nil || !w.stop.looping {
+		return err
+	}
+	return states.Loop(ctx, page, where, func(frame *states.Frame) error { return w.Frame(ctx, page, frame, nil) })
+}
