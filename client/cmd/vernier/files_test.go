@@ -30,7 +30,7 @@ func TestTheGateSeesWhatTheBrowserWould(t *testing.T) {
 		})
 	}
 
-	project("inputs behind a link", files{"vernier.yaml": checks + "subjects: [{file: a.html, inputs: [src/**]}]", "src/a": "", "ui/t.css": ""}, func(w workspace) {
+	project("linked inputs", files{"vernier.yaml": checks + "subjects: [{file: a.html, inputs: [src/**]}]", "src/a": "", "ui/t.css": ""}, func(w workspace) {
 		w.must(os.Symlink("../ui", w.path("src/ui")))
 		w.run(exit.Holds, "gate")
 		w.save("ui/t.css", red)
