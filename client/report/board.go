@@ -21,8 +21,8 @@ var assets embed.FS
 
 // The page's own files, in order. The scripts share one scope, and main.js follows those of the sections.
 var (
-	styles  = []string{"theme.css", "summary.css", "table.css", "drawer.css"}
-	scripts = []string{"dom.js", "state.js", "summary.js", "table.js", "readings.js", "drawer.js"}
+	styles  = []string{"theme.css", "summary.css", "table.css", "drawer.css", "picture.css"}
+	scripts = []string{"dom.js", "state.js", "address.js", "filters.js", "summary.js", "table.js", "readings.js", "modal.js", "picture.js", "drawer.js", "live.js"}
 )
 
 // Section is a further view on the board, with a tab of its own.
@@ -49,6 +49,7 @@ func NewBoard(l *ledger.Ledger, sections ...Section) *Board { return &Board{l, s
 type contents struct {
 	View     json.RawMessage                  `json:"view"`
 	Live     bool                             `json:"live"`
+	Trouble  string                           `json:"trouble,omitempty"` // why the view may be out of date
 	Written  time.Time                        `json:"written,omitzero"`
 	Details  map[string]map[string]cellDetail `json:"details,omitempty"`  // by subject and check
 	Pictures map[string]string                `json:"pictures,omitempty"` // data URLs by file

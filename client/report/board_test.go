@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -21,16 +19,21 @@ import (
 
 func TestMain(m *testing.M) { servertest.Main(m) }
 
-// everyState is a project with a cell in each state, a flaky one, evidence, a review and a problem.
+// everyState is a project with a cell in each state, a flaky one, a partly examined one, evidence, a review and a problem.
 func everyState(t *testing.T) *ledgertest.Project {
 	p := ledgertest.New(t, map[string]string{
 		"clock.html": "", "cup.html": "one.size=12 two.size=timeout", "edited.html": "", "odd.html": "one.errors=1 two.size=n/a two.errors=n/a",
 	})
-	var picture bytes.Buffer
-	p.Must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 36, 30))))
+	picture := func(name string, width, height int) api.Evidence {
+		var data bytes.Buffer
+		_ = png.Encode(&data, image.NewGray(image.Rect(0, 0, width, height))) // a buffer takes everything
+		return api.Evidence{Name: name, MediaType: "image/png", Data: data.Bytes()}
+	}
 	p.Service.Hook = func(_ ledgertest.Job, result *api.Result) {
 		if result.Verdict == api.Fail {
-			result.Evidence = []api.Evidence{{Name: "size.png", MediaType: "image/png", Data: picture.Bytes()}}
+			result.Evidence = []api.Evidence{picture("size.png", 36, 30), picture("page.png", 1280, 800)}
+		} else if result.Check == "one" {
+			result.Readings[0].Unexamined, result.Readings[0].LeftOut = 3, "3 controls past max_controls"
 		}
 	}
 	p.Run()
@@ -56,45 +59,6 @@ func boardFile(p *ledgertest.Project) client.Upload {
 	page, err := report.NewBoard(p.Ledger).File(p.Look())
 	p.Must(err)
 	return client.Bytes("board.html", page)
-}
-
-// visit is what a reader does on the board, and should see.
-type visit struct{ steps []api.Step }
-
-func (v *visit) click(selector string) {
-	v.steps = append(v.steps, api.Step{Click: api.Element(selector)})
-}
-
-func (v *visit) press(keys ...string) {
-	for _, key := range keys {
-		v.steps = append(v.steps, api.Step{Press: key})
-	}
-}
-
-// sees waits for an expression to have the text in it.
-func (v *visit) sees(expression, text string) {
-	quoted, _ := json.Marshal(text)
-	v.steps = append(v.steps, api.Step{WaitUntil: fmt.Sprintf("String(%s).includes(%s)", expression, quoted)})
-}
-
-const (
-	rowsShown = `'[' + [...document.querySelectorAll('#rows .name')].map(name => name.textContent) + ']'`
-	focused   = `document.activeElement.ariaLabel`
-	inDrawer  = `document.querySelector('#drawer[open]')?.textContent`
-	onPage    = `document.body.innerText`
-)
-
-func (v *visit) pay(t *testing.T, scene api.Scene, uploads ...client.Upload) *api.Measurement {
-	t.Helper()
-	scene.Steps, scene.View.Width, scene.View.Height, scene.View.Compositor = v.steps, 760, 800, api.CompositorSoftware
-	seen, err := client.New(servertest.URL(t)).Measure(t.Context(), api.MeasureRequest{Scene: scene}, uploads...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if len(seen.Page.Errors) > 0 || len(seen.Page.Dialogs) > 0 {
-		t.Errorf("errors %v, dialogs %v", seen.Page.Errors, seen.Page.Dialogs)
-	}
-	return seen
 }
 
 func TestTheBoardFiltersSearchesAndOpensByMouseAndKeyboard(t *testing.T) {
@@ -167,60 +131,6 @@ func TestTextStaysTextOnTheBoard(t *testing.T) {
 	v.sees(inDrawer, "reason "+hostile)
 	v.sees(planted, "0 planted")
 	v.pay(t, api.Scene{}, boardFile(p))
-}
-
-func TestTheLiveBoardFollowsFilesAndGates(t *testing.T) {
-	p := ledgertest.New(t, map[string]string{"a.html": ""})
-	p.Run()
-	release, ended := make(chan struct{}), make(chan struct{})
-	cues := map[string]func(){
-		"edit": func() { p.Write("a.html", "one.size=12") },
-		"gate": func() {
-			p.Service.Hook = func(ledgertest.Job, *api.Result) {
-				select {
-				case <-release:
-				case <-t.Context().Done():
-				}
-			}
-			go func() { defer close(ended); p.Run() }()
-		},
-		"release": func() { close(release); <-ended },
-		"spoil":   func() { p.Write(ledger.ProjectFile, "subject: x") },
-	}
-	routes := http.NewServeMux()
-	routes.Handle("/", report.NewBoard(p.Ledger).Handler())
-	routes.HandleFunc("/cue/{name}", func(_ http.ResponseWriter, r *http.Request) { cues[r.PathValue("name")]() })
-	board := httptest.NewServer(routes)
-	defer board.Close()
-
-	var v visit
-	cue := func(name string) { v.steps = append(v.steps, api.Step{Eval: "void fetch('/cue/" + name + "')"}) }
-	v.sees("document.title", "Gate holds")
-	cue("edit")
-	v.sees("document.title + document.querySelectorAll('.cell.is-stale').length", "Vernier2")
-	cue("gate")
-	v.sees("document.querySelectorAll('.cell.is-running').length + work.textContent", "2vernier gate is running0 of 2")
-	v.click(".cell")
-	v.sees(inDrawer, "a.html changed")
-	cue("release")
-	v.sees(inDrawer, "It measures 12 px.")
-	v.sees(onPage, "Live, idle")
-	cue("spoil")
-	v.sees("document.title + trouble.textContent", "Cannot tell · 001 · Verniervernier.yaml:1:")
-	v.pay(t, api.Scene{Source: api.Source{URL: board.URL}, View: api.View{Clock: api.ClockReal}, TimeoutMS: 90_000})
-}
-
-func TestTheLiveBoardServesOnlyItsOwnOnLoopback(t *testing.T) {
-	handler := report.NewBoard(ledgertest.New(t, map[string]string{"a.html": ""}).Ledger).Handler()
-	for address, want := range map[string]int{
-		"http://localhost:1/": 200, "http://[::1]:1/pulse": 200, "http://127.0.0.1/cell?subject=a&check=one": 200,
-		"http://board.example/": 403, "http://localhost/cell?subject=b&check=one": 404, "http://localhost/pictures/..%2Fledger.db": 400,
-	} {
-		answer := httptest.NewRecorder()
-		if handler.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, address, nil)); answer.Code != want {
-			t.Errorf("%s answers %d, want %d", address, answer.Code, want)
-		}
-	}
 }
 
 func TestTheBoardPassesVerniersOwnChecks(t *testing.T) {

@@ -95,8 +95,9 @@ func caseOf(cell *ledger.Cell) junitCase {
 	default:
 		c.Error = message
 	}
+	c.Output = unexamined(cell)
 	if cell.Flake != nil {
-		c.Output = cell.Flake.String()
+		c.Output = strings.TrimSpace(c.Output + "\n" + cell.Flake.String())
 	}
 	return c
 }

@@ -4,9 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"net"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -25,19 +28,19 @@ type live struct {
 	next   time.Time
 }
 
-// look is the ledger at one moment. After an error it still holds the last view that there was.
+// look is the ledger at one moment. With trouble, it still holds the last view that there was.
 type look struct {
 	status   *ledger.Status
 	view     json.RawMessage
 	revision string
-	err      error
+	trouble  string
 }
 
 // pulse is what a page asks for every second.
 type pulse struct {
 	Revision string          `json:"revision"`
 	View     json.RawMessage `json:"view,omitempty"` // unless the page has this revision
-	Running  []ledger.Work   `json:"running"`
+	Running  []ledger.Work   `json:"running,omitempty"`
 	Trouble  string          `json:"trouble,omitempty"`
 }
 
@@ -65,37 +68,75 @@ func (b *Board) Handler() http.Handler {
 	})
 }
 
-func (l *live) look() look {
+// open opens the records anew. Ones that were kept open would go on answering after .vernier had been removed or replaced.
+func (l *live) open() (*Board, error) {
+	// Without its project file, Open would take up a project in a folder further up.
+	if _, err := os.Stat(filepath.Join(l.ledger.Dir, ledger.ProjectFile)); err != nil {
+		return nil, err
+	}
+	opened, err := ledger.Open(l.ledger.Dir)
+	if err != nil {
+		return nil, err
+	}
+	opened.Now = l.ledger.Now
+	return &Board{opened, l.sections}, nil
+}
+
+// with does work on the records as they are on disk now.
+func (l *live) with(work func(*Board) error) error {
+	board, err := l.open()
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(board), board.ledger.Close())
+}
+
+// recent is the latest look, or a new one if the board has rested since.
+func (l *live) recent() look {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	began := time.Now()
-	if began.Before(l.next) {
-		return l.latest
+	if !time.Now().Before(l.next) {
+		l.lookAgain()
 	}
-	var shown *view
-	var text []byte
-	status, err := l.ledger.Status()
-	if err == nil {
-		shown, err = l.view(status)
-	}
-	if err == nil {
-		text, err = json.Marshal(shown)
-	}
-	l.latest.err = err
-	if err == nil {
-		sum := sha256.Sum256(text)
-		l.latest = look{status: status, view: text, revision: hex.EncodeToString(sum[:8])}
-	}
-	l.next = time.Now().Add(restFactor * time.Since(began))
 	return l.latest
 }
 
-func (l *live) servePage(w http.ResponseWriter, _ *http.Request) {
-	seen := l.look()
-	page, err := l.page(contents{View: seen.view, Live: true})
-	if seen.view == nil {
-		err = seen.err
+// fresh is always a new look.
+func (l *live) fresh() look {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.lookAgain()
+	return l.latest
+}
+
+func (l *live) lookAgain() {
+	began := time.Now()
+	err := l.with(func(board *Board) error {
+		status, err := board.ledger.Status()
+		if err != nil {
+			return err
+		}
+		shown, err := board.view(status)
+		if err != nil {
+			return err
+		}
+		text, err := json.Marshal(shown)
+		if err != nil {
+			return err
+		}
+		sum := sha256.Sum256(text)
+		l.latest = look{status: status, view: text, revision: hex.EncodeToString(sum[:8])}
+		return nil
+	})
+	if err != nil {
+		l.latest.trouble = err.Error()
 	}
+	l.next = time.Now().Add(restFactor * time.Since(began))
+}
+
+func (l *live) servePage(w http.ResponseWriter, _ *http.Request) {
+	seen := l.fresh()
+	page, err := l.page(contents{View: seen.view, Live: true, Trouble: seen.trouble})
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -105,27 +146,41 @@ func (l *live) servePage(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (l *live) servePulse(w http.ResponseWriter, r *http.Request) {
-	seen := l.look()
-	running, err := l.ledger.Running()
-	p := pulse{Revision: seen.revision, Running: running}
+	// Work is read first: a cell that ends meanwhile had better show as running a moment too long than with its old result.
+	var p pulse
+	err := l.with(func(board *Board) (err error) {
+		p.Running, err = board.ledger.Running()
+		return err
+	})
+	seen := l.recent()
+	p.Revision, p.Trouble = seen.revision, seen.trouble
+	if err != nil {
+		p.Trouble = err.Error()
+	}
 	if r.URL.Query().Get("revision") != seen.revision {
 		p.View = seen.view
 	}
-	if seen.err != nil {
-		p.Trouble = seen.err.Error()
-	}
-	answer(w, p, err)
+	answer(w, p, nil)
 }
 
 func (l *live) serveCell(w http.ResponseWriter, r *http.Request) {
-	if status := l.look().status; status != nil {
-		if row := status.Row(r.URL.Query().Get("subject")); row != nil && row.Checks[r.URL.Query().Get("check")] != nil {
-			detail, err := l.detail(status, row.Checks[r.URL.Query().Get("check")])
-			answer(w, detail, err)
-			return
+	status := l.recent().status
+	var cell *ledger.Cell
+	if status != nil {
+		if row := status.Row(r.URL.Query().Get("subject")); row != nil {
+			cell = row.Checks[r.URL.Query().Get("check")]
 		}
 	}
-	http.NotFound(w, r)
+	if cell == nil {
+		http.NotFound(w, r)
+		return
+	}
+	var detail cellDetail
+	err := l.with(func(board *Board) (err error) {
+		detail, err = board.detail(status, cell)
+		return err
+	})
+	answer(w, detail, err)
 }
 
 func answer(w http.ResponseWriter, value any, err error) {

@@ -22,6 +22,10 @@ func Markdown(run *ledger.Run) []byte {
 	fmt.Fprintf(&md, "## Vernier: %s\n\n", code(run.Headline()))
 	fmt.Fprintf(&md, "**%d** approved + **%d** failing + **%d** unproven = **%s**\n\n",
 		status.Stages[ledger.Approved], status.Stages[ledger.Failing], status.Stages[ledger.Unproven], ledger.Count(status.Subjects, "subject"))
+	partial := partlyExamined(run.Chosen)
+	if len(partial) > 0 {
+		fmt.Fprintf(&md, "Something was left unexamined in **%s**.\n\n", ledger.Count(len(partial), "cell"))
+	}
 	if run.Trouble != nil {
 		fmt.Fprintf(&md, "Not everything could run: %s\n\n", code(run.Trouble.Error()))
 	}
@@ -29,7 +33,7 @@ func Markdown(run *ledger.Run) []byte {
 
 	var problems, failing, unproven, excused [][]string
 	for _, problem := range status.Problems {
-		problems = append(problems, []string{problem.Kind, code(problem.Message), code(problem.Remedy)})
+		problems = append(problems, []string{problem.Kind, code(problem.Message), code(withBlankReason(problem.Remedy))})
 	}
 	for _, group := range Groups(run.Chosen) {
 		line := []string{code(group.Subject), code(strings.Join(group.Checks, ", ")), group.State.Words(), code(group.Why)}
@@ -58,8 +62,19 @@ func Markdown(run *ledger.Run) []byte {
 	writeTable(&md, "Problems with the ledger", []string{"kind", "problem", "remedy"}, problems)
 	writeTable(&md, "Failing", heads, failing)
 	writeTable(&md, "Unproven", heads, unproven)
+	writeTable(&md, "Partly examined", heads, partial)
 	writeTable(&md, "Waived or flaky", heads, excused)
 	return []byte(strings.TrimSuffix(md.String(), "\n"))
+}
+
+func partlyExamined(cells []*ledger.Cell) [][]string {
+	var lines [][]string
+	for _, cell := range cells {
+		if gaps := unexamined(cell); gaps != "" {
+			lines = append(lines, []string{code(cell.Subject.ID), code(cell.Check.Name), cell.State.Words(), code(gaps)})
+		}
+	}
+	return lines
 }
 
 // writeColumns counts each check's states.

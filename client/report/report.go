@@ -2,7 +2,11 @@
 // It serves the command line, and is not meant for users.
 package report
 
-import "github.com/vernier/vernier/client/ledger"
+import (
+	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/describe"
+	"github.com/vernier/vernier/client/ledger"
+)
 
 // Group is those cells of one subject that are in the same state for the same reason.
 type Group struct {
@@ -31,3 +35,25 @@ next:
 	}
 	return groups
 }
+
+// currentReadings is empty for a cell whose result no longer speaks for it.
+func currentReadings(cell *ledger.Cell) []api.Reading {
+	if !cell.Current() {
+		return nil
+	}
+	return cell.Result.Readings
+}
+
+// rulesIn lists the cell's rules that count as being in the state.
+func rulesIn(cell *ledger.Cell, state ledger.State) []string {
+	var rules []string
+	for _, reading := range currentReadings(cell) {
+		if cell.StateOf(reading) == state {
+			rules = append(rules, reading.Rule)
+		}
+	}
+	return rules
+}
+
+// unexamined says what the cell's passing rules left out. It is empty if they saw everything.
+func unexamined(cell *ledger.Cell) string { return describe.Unexamined(currentReadings(cell)) }

@@ -42,7 +42,7 @@ func TestJUnitShowsNothingUnprovenAsGreen(t *testing.T) {
 			got += " " + outcome.XMLName.Local
 		}
 	}
-	const want = "12: 2 6 2, clock, clock system-out, cup failure, cup error, edited error, edited error, new error, new error, " +
+	const want = "12: 2 6 2, clock system-out, clock system-out, cup failure, cup error, edited error, edited error, new error, new error, " +
 		"odd skipped, odd skipped, odd error, vernier failure"
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

@@ -1,13 +1,12 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
-	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/describe"
 	"github.com/vernier/vernier/client/ledger"
 )
 
@@ -22,7 +21,7 @@ type view struct {
 	Renderer string               `json:"renderer"`
 	Columns  []string             `json:"columns,omitempty"`
 	Rows     []rowView            `json:"rows"`
-	Problems []ledger.Problem     `json:"problems"`
+	Notices  []notice             `json:"notices,omitempty"`
 	Accepted []ledger.Acceptance  `json:"accepted,omitempty"`
 	Sections []sectionView        `json:"sections,omitempty"`
 }
@@ -34,6 +33,7 @@ type rowView struct {
 	Source    string              `json:"source"`
 	Because   string              `json:"because,omitempty"`
 	Thumbnail string              `json:"thumbnail,omitempty"`
+	Elsewhere bool                `json:"elsewhere,omitempty"` // one of its cells is
 	Command   string              `json:"command"`
 	Needs     map[string]string   `json:"needs,omitempty"` // the command for each kind of review that approval needs
 	Reviews   []ledger.Standing   `json:"reviews,omitempty"`
@@ -42,8 +42,12 @@ type rowView struct {
 
 type cellView struct {
 	*ledger.Cell
-	Caption string `json:"caption,omitempty"` // a word or two for the table
-	At      int64  `json:"at,omitempty"`      // of its result, in Unix ms
+	Caption    string   `json:"caption,omitempty"` // a word or two for the table
+	At         int64    `json:"at,omitempty"`      // of its result, in Unix ms
+	Unexamined string   `json:"unexamined,omitempty"`
+	Elsewhere  bool     `json:"elsewhere,omitempty"` // its result was made on another machine, where its pictures are
+	Lapsed     bool     `json:"lapsed,omitempty"`    // one of its waivers has expired
+	Findings   []string `json:"findings,omitempty"`
 }
 
 type sectionView struct {
@@ -57,13 +61,18 @@ func (b *Board) view(status *ledger.Status) (*view, error) {
 	if err != nil {
 		return nil, err
 	}
+	ranHere, err := b.ledger.RanHere()
+	if err != nil {
+		return nil, err
+	}
 	v := &view{
 		Project: filepath.Base(status.Project.Dir), Stage: status.Stage(), Subjects: status.Subjects, Stages: status.Stages, Cells: status.Cells,
-		Renderer: status.Service.Renderer, Columns: status.Project.Columns, Problems: status.Problems, Accepted: status.Accepted(),
+		Renderer: status.Service.Renderer, Columns: status.Project.Columns, Rows: []rowView{}, Accepted: status.Accepted(),
 	}
 	for _, row := range status.Rows {
-		v.Rows = append(v.Rows, viewOfRow(row, thumbnails[row.ID]))
+		v.Rows = append(v.Rows, viewOfRow(row, thumbnails[row.ID], ranHere, b.ledger.Now()))
 	}
+	v.Notices = noticesOf(status, v.Rows)
 	for _, section := range b.sections {
 		data, err := section.Data(b.ledger, status)
 		if err != nil {
@@ -76,18 +85,21 @@ func (b *Board) view(status *ledger.Status) (*view, error) {
 	return v, nil
 }
 
-func viewOfRow(row *ledger.Row, thumbnail string) rowView {
+func viewOfRow(row *ledger.Row, thumbnail string, ranHere func(*ledger.Cell) bool, now time.Time) rowView {
 	v := rowView{
 		ID: row.ID, Stage: row.Stage, Why: row.Why, Source: row.Subject.Source(), Because: row.Subject.Because, Thumbnail: thumbnail,
 		Command: row.Command(), Needs: map[string]string{}, Reviews: row.Reviews, Cells: map[string]cellView{},
 	}
 	for _, kind := range row.Subject.Reviews {
-		v.Needs[kind] = row.ReviewCommand(kind)
+		v.Needs[kind] = withBlankReason(row.ReviewCommand(kind))
 	}
 	for name, cell := range row.Checks {
-		shown := cellView{Cell: cell, Caption: caption(cell)}
+		shown := cellView{Cell: cell, Caption: caption(cell), Unexamined: unexamined(cell), Findings: findings(cell)}
+		shown.Lapsed = slices.ContainsFunc(cell.Waivers, func(w ledger.Waiver) bool { return w.Expired(now) })
 		if cell.Result != nil {
 			shown.At = cell.Result.At.UnixMilli()
+			shown.Elsewhere = len(cell.Result.Readings) > 0 && !ranHere(cell)
+			v.Elsewhere = v.Elsewhere || shown.Elsewhere
 		}
 		v.Cells[name] = shown
 	}
@@ -112,11 +124,7 @@ func caption(cell *ledger.Cell) string {
 			names = []string{ledger.State(cell.Result.Reason.Code).Words()}
 		}
 	case ledger.Fail, ledger.Waived:
-		for _, reading := range cell.Result.Readings {
-			if cell.StateOf(reading) == cell.State {
-				names = append(names, reading.Rule)
-			}
-		}
+		names = rulesIn(cell, cell.State)
 	}
 	switch len(names) {
 	case 0:
@@ -127,41 +135,16 @@ func caption(cell *ledger.Cell) string {
 	return fmt.Sprintf("%s +%d", names[0], len(names)-1)
 }
 
-// cellDetail is what opening a cell shows.
-type cellDetail struct {
-	ledger.Detail
-	Check         string                       `json:"check"`
-	Options       json.RawMessage              `json:"options"`
-	Command       string                       `json:"command"`
-	RulingCommand string                       `json:"ruling_command,omitempty"`
-	Verdict       api.Verdict                  `json:"verdict,omitempty"`
-	Fingerprint   string                       `json:"fingerprint,omitempty"`
-	RuleVersion   int                          `json:"rule_version,omitempty"`
-	Renderer      string                       `json:"renderer,omitempty"`
-	ElapsedMS     int64                        `json:"elapsed_ms,omitempty"`
-	Files         []string                     `json:"files,omitempty"`
-	Settled       map[string]ledger.Settlement `json:"settled,omitempty"`
-	Waivers       []ledger.Waiver              `json:"waivers,omitempty"`
-	Debts         []ledger.Debt                `json:"debts,omitempty"`
-	Attempts      []ledger.Attempt             `json:"attempts,omitempty"`
-}
-
-func (b *Board) detail(status *ledger.Status, cell *ledger.Cell) (d cellDetail, err error) {
-	d = cellDetail{Check: cell.Check.Kind, Options: cell.Check.Options, Command: cell.Command(), Settled: cell.Settled, Waivers: cell.Waivers, Debts: cell.Debts}
-	if cell.State == ledger.NoVerdict && len(cell.NeedsRuling()) > 0 {
-		d.RulingCommand = cell.RulingCommand()
+// findings words each reading that needs attention as the gate prints it, so that a search for any part of that line finds the cell.
+func findings(cell *ledger.Cell) []string {
+	var lines []string
+	for _, waiver := range cell.Waivers {
+		lines = append(lines, cell.Check.Name+"/"+waiver.Rule)
 	}
-	if result := cell.Result; result != nil {
-		d.Verdict, d.Fingerprint, d.RuleVersion, d.Renderer, d.ElapsedMS = result.Verdict, result.Digest(), result.RuleVersion, result.Renderer, result.ElapsedMS
-		files := status.Files(result.Files)
-		d.Files = slices.DeleteFunc(slices.Sorted(maps.Keys(files.Loaded)), func(name string) bool { return files.Loaded[name] == "" })
-		if len(files.Inputs) > 0 {
-			d.Files = append(d.Files, fmt.Sprintf("%s under %q", ledger.Count(len(files.Inputs), "input"), cell.Subject.Inputs))
+	for _, reading := range currentReadings(cell) {
+		if !cell.StateOf(reading).Holds() || cell.StateOf(reading) == ledger.Waived || reading.Unexamined > 0 {
+			lines = append(lines, cell.Check.Name+"/"+reading.Rule+" "+describe.Reading(reading))
 		}
 	}
-	if d.Detail, err = b.ledger.Detail(cell); err != nil {
-		return d, err
-	}
-	d.Attempts, err = b.ledger.Attempts(cell)
-	return d, err
+	return lines
 }

@@ -55,6 +55,7 @@ const shapes = {
   stale: `${ring}M8 4.8V8l2.2 1.5`,
   not_run: 'M8 3.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9',
   waived: 'M4 14V2.5h8.5L10.5 6l2 3.5H4',
+  partial: `${ring}M8 2v12M8 4.5H3M8 6.8H2M8 9.2H2M8 11.5H3`,
   flaky: 'M1.5 8.5h2.7l2-5 3.5 9 2-4h2.8',
   running: 'M8 2.5A5.5 5.5 0 1 1 2.5 8',
   theme: `${ring}M8 2v12M8 5h4.5M8 8h6M8 11h4.5`,
@@ -64,7 +65,7 @@ const shapes = {
 };
 
 /** @type {Record<string, string>} */
-const likeStates = { approved: 'pass', failing: 'fail', unproven: 'not_run', skipped: 'not_applicable', error: 'no_verdict' };
+const likeStates = { approved: 'pass', failing: 'fail', unproven: 'not_run', skipped: 'not_applicable', error: 'no_verdict', lapsed: 'waived' };
 
 /** @param {string} name A state, a stage or one of the shapes. */
 function icon(name) {

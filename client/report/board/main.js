@@ -5,30 +5,12 @@ function draw() {
   drawHeader();
   drawSummary();
   drawWork();
-  drawProblems();
-  drawStates();
+  drawNotices();
+  drawChips();
   drawTabs();
   drawTable();
   drawFoot();
   drawDrawer();
-}
-
-/** Asks what has changed, once a second while somebody can see the page. Work shows only while the answers say so. */
-async function follow() {
-  const [pulseMS, patienceMS] = [1000, 15_000];
-  if (!document.hidden) {
-    const summary = () => JSON.stringify([known.revision, known.running, known.trouble, known.connected]);
-    const before = summary();
-    try {
-      /** @type {Pulse} */
-      const pulse = await (await fetch(`pulse?revision=${known.revision}`, { signal: AbortSignal.timeout(patienceMS) })).json();
-      Object.assign(known, { view: pulse.view ?? known.view, revision: pulse.revision, running: pulse.running, trouble: pulse.trouble ?? '', connected: true });
-    } catch {
-      Object.assign(known, { running: [], connected: false });
-    }
-    if (summary() !== before) draw();
-  }
-  setTimeout(follow, pulseMS);
 }
 
 /** Storage is closed to a page in a sandbox, such as CI shows its files in. The choice then lasts for the visit. @param {string} [theme] */
@@ -62,12 +44,12 @@ addEventListener('keydown', event => {
   searchBox.focus();
 });
 addEventListener('resize', fitTable);
-addEventListener('hashchange', () => {
-  readAddress();
-  draw();
-});
+addEventListener('popstate', followAddress);
 
 useTheme();
 readAddress();
 draw();
-if (contents.live) follow();
+if (contents.live) {
+  document.addEventListener('visibilitychange', followWhileVisible);
+  followWhileVisible();
+}

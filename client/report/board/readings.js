@@ -44,11 +44,12 @@ function readingItem(reading, detail, told) {
   const state = settled?.state ?? reading.verdict;
   const limit = limitText(reading);
   const inOrder = !['fail', 'no_verdict'].includes(reading.verdict);
-  const unexamined = reading.unexamined && `${reading.unexamined} of ${reading.examined + reading.unexamined} not examined`;
+  const unexamined = reading.unexamined && `not examined: ${reading.left_out || `${reading.unexamined} of ${reading.examined + reading.unexamined}`}`;
+  const look = state === 'pass' && unexamined ? 'partial' : state;
   const remarks = [!inOrder && reading.message, reading.reason && !told.includes(reading.reason.message) && reading.reason.message].filter(Boolean).join(' ');
   const place = [!inOrder && whereText(reading.where), unexamined].filter(Boolean).join('; ');
-  return el('li', { class: `reading is-${state}`, title: inOrder && [reading.message, whereText(reading.where)].filter(Boolean).join(' ') },
-    el('span', { class: 'rule', role: 'img', 'aria-label': `${reading.rule}: ${words(state)}` }, icon(state), reading.rule),
+  return el('li', { class: `reading is-${look}`, title: inOrder && [reading.message, whereText(reading.where)].filter(Boolean).join(' ') },
+    el('span', { class: 'rule', role: 'img', 'aria-label': `${reading.rule}: ${words(state)}` }, icon(look), reading.rule),
     gauge(reading, detail.debts?.find(debt => debt.rule === reading.rule)?.measured),
     el('span', { class: 'figure' },
       reading.measured === undefined ? words(reading.verdict) : el('b', {}, withUnit(figureAgainst(reading.measured, reading), reading.unit)),
@@ -62,7 +63,8 @@ function readingItem(reading, detail, told) {
 /** The readings that need attention come first. @param {Detail} detail @param {string} told */
 function readingList(detail, told) {
   const order = ['fail', 'no_verdict', 'pass', 'not_applicable', 'skipped'];
-  const readings = (detail.readings ?? []).toSorted((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict));
+  const readings = (detail.readings ?? []).toSorted((a, b) =>
+    order.indexOf(a.verdict) - order.indexOf(b.verdict) || Number(Boolean(b.unexamined)) - Number(Boolean(a.unexamined)));
   return el('ul', { class: 'readings' }, readings.map(reading => readingItem(reading, detail, told)));
 }
 

@@ -1,20 +1,34 @@
 /** @type {Record<Stage, string>} */
 const stageMeanings = { approved: 'current, and in order', failing: 'failed, or objected to', unproven: 'stale, not run, unreviewed' };
 
+/** @type {Record<Stage, string>} */
+const verdicts = { approved: 'Gate holds', failing: 'Gate fails', unproven: 'Gate unproven' };
+
+/** A message in a box. A command at the end of the remedy is set as one. @param {string} state @param {string} message */
+function notice(state, message, remedy = '') {
+  const [advice, command] = remedy.split(/: (?=vernier )/);
+  return el('div', { class: `problem is-${state}` }, icon(state),
+    el('p', {}, el('strong', {}, message), el('span', {}, advice, command && [': ', el('code', {}, command)])));
+}
+
+/** Says why the board cannot tell, unless it is only about to ask again. */
+function doubtNotice() {
+  const why = known.link === 'silent' ? 'vernier board does not answer. If it has stopped, start it again, and this page carries on.' : known.trouble;
+  return why && notice('no_verdict', why, known.view.project ? 'What follows is the last that the board knew.' : '');
+}
+
 function drawHeader() {
   const { project, stage } = known.view;
-  // What the board last heard is no verdict on the files as they are now.
-  const sure = known.connected && !known.trouble;
-  const verdict = !sure ? 'Cannot tell' : stage === 'approved' ? 'Gate holds' : stage === 'failing' ? 'Gate fails' : 'Gate fails: unproven';
-  document.title = `${verdict} · ${project} · Vernier`;
-  document.body.classList.toggle('unsure', !sure);
-  fill(byId('project'), project);
-  fill(byId('verdict'), badge(sure ? stage : 'no_verdict', verdict));
-  const presence = !contents.live ? `As of ${dated(contents.written ?? 0)}` : !known.connected ? 'Not connected' : known.running.length ? 'Live' : 'Live, idle';
-  fill(byId('presence'), contents.live && el('i', { class: `dot is-${known.connected ? 'pass' : 'fail'}` }), presence);
-  const trouble = known.connected ? known.trouble : 'vernier board does not answer. Start it again, and this page carries on.';
-  fill(byId('trouble'), trouble && el('div', { class: 'problem is-no_verdict' }, icon('no_verdict'),
-    el('p', {}, el('strong', {}, trouble), el('span', {}, 'What follows is the last that the board knew.'))));
+  const verdict = isSure() ? verdicts[stage] : 'Cannot tell';
+  document.title = [known.link !== 'away' && verdict, project, 'Vernier'].filter(Boolean).join(' · ');
+  document.body.classList.toggle('unsure', !isSure());
+  fill(byId('project'), project || 'Vernier');
+  const partial = isSure() && stage === 'approved' && known.view.rows.flatMap(row => Object.values(row.cells)).filter(cell => cell.unexamined).length;
+  fill(byId('verdict'), badge(isSure() ? stage : 'no_verdict', verdict), partial ? badge('partial', `${counted(partial, 'cell')} partly examined`) : '');
+  const live = { connected: known.running.length ? 'Live' : 'Live, idle', away: 'Asking', silent: 'Not connected' }[known.link];
+  fill(byId('presence'), !contents.live ? `As of ${dated(contents.written ?? 0)}`
+    : [el('i', { class: `dot is-${isSure() ? 'pass' : known.link === 'silent' ? 'fail' : 'not_run'}` }), live]);
+  fill(byId('trouble'), doubtNotice());
 }
 
 /** A bar of parts in proportion. @param {[name: string, count: number][]} parts */
@@ -50,20 +64,8 @@ function drawWork() {
     ])));
 }
 
-function drawProblems() {
-  fill(byId('problems'), known.view.problems.map(problem => {
-    const [advice, command] = (problem.remedy ?? '').split(/: (?=vernier )/);
-    return el('div', { class: 'problem is-fail' }, icon('fail'),
-      el('p', {}, el('strong', {}, problem.message), el('span', {}, advice, command && [': ', el('code', {}, command)])));
-  }));
-}
-
-function drawStates() {
-  const flaky = known.view.rows.flatMap(row => Object.values(row.cells)).filter(cell => cell.flake?.flaky).length;
-  /** @param {string} state @param {number} count */
-  const chip = (state, count) => (count > 0 || chosen.state === state) &&
-    filterButton('state', state, `chip is-${state}`, icon(state), el('b', {}, count.toLocaleString('en')), ` ${words(state)}`);
-  fill(byId('states'), allStates.map(state => chip(state, known.view.cells[state])), chip('flaky', flaky));
+function drawNotices() {
+  fill(byId('problems'), known.view.notices?.map(({ state, message, remedy }) => notice(state, message, remedy)));
 }
 
 let drawnSection = '';

@@ -37,13 +37,13 @@ function reviewState(row) {
 
 /** @param {Row} row @param {string} check Empty for the reviews. @param {string} state @param {string} label @param {string} caption @param {string} [why] */
 function cellButton(row, check, state, label, caption, why) {
-  const flaky = check && cellOf(row, check)?.flake?.flaky;
+  const raised = state === 'running' ? [] : flagsOf(cellOf(row, check));
   return el('button', {
     type: 'button', tabindex: '-1', class: `cell is-${state}`, 'data-key': cellKey(row.id, check || ' reviews'), title: why, 'aria-haspopup': 'dialog',
-    'aria-label': [`${check || 'reviews'} ${label}`, caption, flaky && 'flaky', row.id].filter(Boolean).join(', '),
+    'aria-label': [`${check || 'reviews'} ${label}`, caption, ...raised.map(flag => flag.label), row.id].filter(Boolean).join(', '),
     onclick: () => openDrawer(row.id, check),
   }, icon(state), el('span', { class: 'said' }, el('span', { class: 'column' }, check || 'reviews'), el('span', { class: 'state' }, label),
-    caption && el('small', {}, caption), flaky && el('small', { class: 'flag is-flaky' }, 'flaky')));
+    caption && el('small', {}, caption)), raised.map(flag => el('small', { class: `flag is-${flag.name}` }, flag.label)));
 }
 
 /** @param {Row} row @param {string[]} columns @param {boolean} withReviews @param {string[]} running */
@@ -57,7 +57,8 @@ function tableRow(row, columns, withReviews, running) {
       const cell = cellOf(row, check);
       if (!cell) return el('td', { class: 'absent' });
       if (running.includes(check)) return el('td', {}, cellButton(row, check, 'running', 'running', ''));
-      return el('td', {}, cellButton(row, check, cell.state, cell.state === 'not_applicable' ? 'n/a' : words(cell.state), cell.caption ?? '', cell.why));
+      const label = cell.state === 'not_applicable' ? 'n/a' : words(cell.state);
+      return el('td', {}, cellButton(row, check, cell.state, label, cell.caption ?? '', cell.why || cell.unexamined));
     }),
     withReviews && el('td', { class: !reviews && 'absent' }, reviews && cellButton(row, '', ...reviews, row.why)));
 }
@@ -87,11 +88,10 @@ function drawTable() {
     withReviews && el('th', { scope: 'col' }, el('span', { class: 'head' }, 'reviews'))));
   fitTable();
 
-  const inFlight = known.running.flatMap(work => work.cells ?? []);
   const rows = shownRows();
   const before = drawnRows;
   drawnRows = new Map(rows.map(row => {
-    const running = inFlight.filter(([subject]) => subject === row.id).map(([, check]) => check);
+    const running = runningIn(row.id);
     const signature = JSON.stringify([row, columns, withReviews, running]);
     const kept = before.get(row.id);
     return [row.id, kept?.signature === signature ? kept : { signature, element: tableRow(row, columns, withReviews, running) }];
@@ -106,16 +106,7 @@ function drawTable() {
     }
   });
   placeTabStop();
-
-  const filtered = chosen.q || chosen.stage || chosen.state || chosen.column;
-  const showAll = () => {
-    choose({ q: '', stage: '', state: '', column: '' });
-    byId('search').focus();
-  };
-  fill(byId('shown'), filtered && [
-    el('span', { role: 'status' }, `${rows.length || 'None'} of ${counted(known.view.subjects, 'subject')} shown`),
-    el('button', { type: 'button', onclick: showAll }, 'Show all'),
-  ]);
+  drawShown(rows);
 }
 
 /** The rows are one stop for Tab, however many cells they have: the last that had the focus, or else the first. */

@@ -1,12 +1,13 @@
-// Twins of the types in view.go, board.go and live.go.
+// Twins of the types in view.go, notices.go, detail.go, board.go and live.go.
 
 type Stage = 'approved' | 'failing' | 'unproven';
 type State = 'pass' | 'fail' | 'no_verdict' | 'not_applicable' | 'stale' | 'not_run' | 'waived';
 type Child = Node | string | false | null | undefined | Child[];
 
 interface Contents {
-  view: View;
+  view: View | null;
   live: boolean;
+  trouble?: string;
   written?: string;
   details?: Record<string, Record<string, Detail>>;
   pictures?: Record<string, string>;
@@ -21,7 +22,7 @@ interface View {
   renderer: string;
   columns?: string[];
   rows: Row[];
-  problems: { kind: string; message: string; remedy?: string }[];
+  notices?: { state: State; message: string; remedy?: string }[];
   accepted?: { change: string; reason: string; by: string; on: string; subjects: string[] }[];
   sections?: { id: string; title: string; data: unknown }[];
 }
@@ -33,6 +34,7 @@ interface Row {
   source: string;
   because?: string;
   thumbnail?: string;
+  elsewhere?: boolean;
   command: string;
   needs?: Record<string, string>;
   reviews?: Review[];
@@ -44,6 +46,10 @@ interface Cell {
   why: string;
   caption?: string;
   at?: number;
+  unexamined?: string;
+  elsewhere?: boolean;
+  lapsed?: boolean;
+  findings?: string[];
   changes?: { what: string; text: string; commit?: string }[];
   flake?: { attempts: number; failures: number; flaky: boolean };
 }
@@ -70,11 +76,14 @@ interface Reading {
   unit?: string;
   examined: number;
   unexamined?: number;
+  left_out?: string;
   where?: Where;
   message?: string;
   items?: { message: string; where?: Where; ignored?: boolean }[];
   reason?: { code: string; message: string };
 }
+
+interface Picture { name: string; file: string }
 
 interface Attempt { at: string; fingerprint: string; verdict: State | 'error'; elapsed_ms: number; summary?: string }
 
@@ -83,6 +92,7 @@ interface Detail {
   options: object;
   command: string;
   ruling_command?: string;
+  waive_commands?: string[];
   verdict?: State;
   fingerprint?: string;
   rule_version?: number;
@@ -91,13 +101,13 @@ interface Detail {
   files?: string[];
   readings?: Reading[];
   notes?: string[];
-  evidence?: { name: string; file: string }[];
+  evidence?: Picture[];
   settled?: Record<string, { state: State; why: string }>;
-  waivers?: { rule: string; until: string; owner: string; reason: string; quarantine?: boolean }[];
+  waivers?: { rule: string; until: string; owner: string; reason: string; quarantine?: boolean; expired?: boolean }[];
   debts?: { rule: string; measured?: number; unit?: string; offenders?: number; by: string; reason: string }[];
   attempts?: Attempt[];
 }
 
 interface Work { command: string; done: number; total: number; remaining_ms?: number; cells?: [string, string][] }
 
-interface Pulse { revision: string; view?: View; running: Work[]; trouble?: string }
+interface Pulse { revision: string; view?: View; running?: Work[]; trouble?: string }
