@@ -67,10 +67,12 @@ func Markdown(run *ledger.Run) []byte {
 	return []byte(strings.TrimSuffix(md.String(), "\n"))
 }
 
+// partlyExamined lists the cells that hold although something was left out.
 func partlyExamined(cells []*ledger.Cell) [][]string {
 	var lines [][]string
 	for _, cell := range cells {
-		if gaps := unexamined(cell); gaps != "" {
+		gaps := unexamined(cell)
+		if gaps != "" && cell.State.Holds() {
 			lines = append(lines, []string{code(cell.Subject.ID), code(cell.Check.Name), cell.State.Words(), code(gaps)})
 		}
 	}

@@ -37,7 +37,7 @@ function shownRows() {
 
 /** Every filter that is on has a chip that takes it off, since an address can set one whose own button is not on the screen. */
 function drawChips() {
-  const cells = known.view.rows.flatMap(row => Object.values(row.cells));
+  const cells = allCells();
   const offered = [...allStates.map(name => ({ name, label: words(name) })), ...flags];
   const counting = offered.map(({ name, label }) => {
     const count = cells.filter(cell => isIn(cell, name)).length;

@@ -44,6 +44,8 @@ const pictureURL = file => (!file ? '' : contents.live ? `pictures/${encodeURICo
 /** Names are the user's, and one such as "constructor" must not find what every object inherits. @param {Row} row @param {string} check */
 const cellOf = (row, check) => (Object.hasOwn(row.cells, check) ? row.cells[check] : undefined);
 
+const allCells = () => known.view.rows.flatMap(row => Object.values(row.cells));
+
 /** @param {Cell} cell */
 const holds = cell => ['pass', 'not_applicable', 'waived'].includes(cell.state);
 
@@ -52,7 +54,7 @@ const runningIn = id => known.running.flatMap(work => work.cells ?? []).filter((
 
 /** What a cell can be besides its state. @type {{name: string, label: string, fits: (cell: Cell) => unknown}[]} */
 const flags = [
-  { name: 'partial', label: 'partly examined', fits: cell => cell.unexamined },
+  { name: 'partial', label: 'partly examined', fits: cell => holds(cell) && cell.unexamined },
   { name: 'lapsed', label: 'waiver expired', fits: cell => cell.lapsed },
   { name: 'flaky', label: 'flaky', fits: cell => cell.flake?.flaky },
 ];

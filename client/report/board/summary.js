@@ -23,7 +23,7 @@ function drawHeader() {
   document.title = [known.link !== 'away' && verdict, project, 'Vernier'].filter(Boolean).join(' · ');
   document.body.classList.toggle('unsure', !isSure());
   fill(byId('project'), project || 'Vernier');
-  const partial = isSure() && stage === 'approved' && known.view.rows.flatMap(row => Object.values(row.cells)).filter(cell => cell.unexamined).length;
+  const partial = isSure() && stage === 'approved' && allCells().filter(cell => isIn(cell, 'partial')).length;
   fill(byId('verdict'), badge(isSure() ? stage : 'no_verdict', verdict), partial ? badge('partial', `${counted(partial, 'cell')} partly examined`) : '');
   const live = { connected: known.running.length ? 'Live' : 'Live, idle', away: 'Asking', silent: 'Not connected' }[known.link];
   fill(byId('presence'), !contents.live ? `As of ${dated(contents.written ?? 0)}`
