@@ -22,7 +22,10 @@ var assets embed.FS
 // The page's own files, in order. The scripts share one scope, and main.js follows those of the sections.
 var (
 	styles  = []string{"theme.css", "summary.css", "table.css", "drawer.css", "picture.css"}
-	scripts = []string{"dom.js", "state.js", "address.js", "filters.js", "summary.js", "table.js", "readings.js", "modal.js", "picture.js", "drawer.js", "live.js"}
+	scripts = []string{
+		"dom.js", "state.js", "address.js", "filters.js", "summary.js", "table.js", "readings.js",
+		"modal.js", "picture.js", "bodies.js", "drawer.js", "live.js",
+	}
 )
 
 // Section is a further view on the board, with a tab of its own.
