@@ -59,7 +59,8 @@ func partlyExamined(t *testing.T) *ledgertest.Project {
 func TestAPassSaysWhatItLeftUnexamined(t *testing.T) {
 	var v visit
 	v.sees("verdict.textContent", "Gate holds2 cells partly examined")
-	v.sees(`[...document.querySelectorAll('.cell .state, .cell .flag')].map(part => part.innerText)`, "pass,pass,partly examined,pass,pass,pass,partly examined,pass")
+	v.sees(`[...document.querySelectorAll('.cell .state, .cell .flag')].map(part => part.innerText)`,
+		"pass,pass,partly examined,pass,pass,pass,partly examined,pass")
 	v.click(`[data-key="state partial"]`)
 	v.sees(rowsShown, "[counted,worded]")
 	v.click("#shown button")
