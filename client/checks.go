@@ -98,3 +98,8 @@ func (c *Client) SEO(ctx context.Context, request api.SEORequest, uploads ...Upl
 func (c *Client) Selftest(ctx context.Context, checks ...string) (*api.Selftest, error) {
 	return post[api.Selftest](ctx, c, "/v1/selftest", api.SelftestRequest{Checks: checks}, nil)
 }
+
+// Visual checks that a page looks as it does in its baselines, which are among the uploads.
+func (c *Client) Visual(ctx context.Context, request api.VisualRequest, uploads ...Upload) (*api.Result, error) {
+	return c.Check(ctx, "visual", request, uploads...)
+}

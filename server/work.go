@@ -83,9 +83,8 @@ func (c *call) judge(which check.Check, request api.CheckRequest) (api.Result, e
 	if err != nil {
 		return api.Result{}, err
 	}
-	info := c.server.info
 	result.Loaded, result.Notes, result.ElapsedMS = c.job.Loaded(), c.job.Notes(), c.job.Worked.Milliseconds()
-	result.Renderer = api.Renderer{Chromium: info.Chromium, FFmpeg: info.FFmpeg, Fonts: info.Fonts, Compositor: c.job.Compositor()}
+	result.Renderer = c.job.Renderer()
 	return result, nil
 }
 

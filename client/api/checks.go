@@ -23,6 +23,7 @@ var checkRequests = map[string]CheckRequest{
 	"share":     &ShareRequest{},
 	"smoke":     &SmokeRequest{},
 	"stages":    &StagesRequest{},
+	"visual":    &VisualRequest{},
 }
 
 // CheckNames lists the checks that this package has a request type for, in alphabetical order. A newer service may have more.

@@ -19,8 +19,8 @@ type Moment struct {
 
 // Comparison describes the worst pair of frames: the one in which most pixels differ.
 type Comparison struct {
-	Width            int        `json:"width" doc:"Of both pictures, in pixels."`
-	Height           int        `json:"height" doc:"Of both pictures, in pixels."`
+	Width            int        `json:"width" doc:"Of both pictures once aligned, in pixels."`
+	Height           int        `json:"height" doc:"Of both pictures once aligned, in pixels."`
 	Frames           int        `json:"frames" doc:"How many pairs were compared."`
 	DifferingFrames  int        `json:"differing_frames" doc:"How many of them have a differing pixel."`
 	AtMS             float64    `json:"at_ms" doc:"Of the worst pair, counted from each scene's own at_ms."`

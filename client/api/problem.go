@@ -16,6 +16,7 @@ const (
 	Unsteady       Code = "unsteady"
 	NeedsReview    Code = "needs_review"
 	Unsupported    Code = "unsupported"
+	NoBaseline     Code = "no_baseline"
 )
 
 // Why a request was refused.

@@ -36,16 +36,17 @@ type Limit struct {
 
 // Result is a check's answer.
 type Result struct {
-	Check       string     `json:"check"`
-	RuleVersion int        `json:"rule_version"`
-	Verdict     Verdict    `json:"verdict" enum:"pass,fail,no_verdict,not_applicable"`
-	Reason      *Reason    `json:"reason,omitempty" doc:"Why some rule has no verdict."`
-	Readings    []Reading  `json:"readings" doc:"One for every rule."`
-	Loaded      []Loaded   `json:"loaded"`
-	Notes       []string   `json:"notes"`
-	Evidence    []Evidence `json:"evidence"`
-	Renderer    Renderer   `json:"renderer"`
-	ElapsedMS   int64      `json:"elapsed_ms"`
+	Check       string       `json:"check"`
+	RuleVersion int          `json:"rule_version"`
+	Verdict     Verdict      `json:"verdict" enum:"pass,fail,no_verdict,not_applicable"`
+	Reason      *Reason      `json:"reason,omitempty" doc:"Why some rule has no verdict."`
+	Readings    []Reading    `json:"readings" doc:"One for every rule."`
+	Loaded      []Loaded     `json:"loaded"`
+	Notes       []string     `json:"notes"`
+	Evidence    []Evidence   `json:"evidence"`
+	Screenshots []Screenshot `json:"screenshots,omitempty" doc:"Of a check that has baselines."`
+	Renderer    Renderer     `json:"renderer"`
+	ElapsedMS   int64        `json:"elapsed_ms"`
 }
 
 // Reading is the worst value that one rule saw.

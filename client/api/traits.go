@@ -6,6 +6,9 @@ type CheckTraits struct {
 	ReadsWholeSite bool
 	// GuessesPaths says that the check tries paths that need not exist, so a missing one is no news. Its findings name those that must.
 	GuessesPaths bool
+	// HasBaselines says that the request takes the option baseline, has a method Baselines that lists the uploads which
+	// follow from it, and is answered with Screenshots that can take their place.
+	HasBaselines bool
 }
 
 // Traits are declared on a wire type and not sent by the service, because the uploads are chosen before it has answered anything.

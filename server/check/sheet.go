@@ -16,8 +16,9 @@ import (
 
 // Sheet holds a gauge for each rule of one request. It is not for concurrent use.
 type Sheet struct {
-	gauges   []*Gauge
-	evidence string
+	gauges      []*Gauge
+	evidence    string
+	screenshots []api.Screenshot
 }
 
 // NewSheet applies a request's limits and skips to rules. A check gets its sheet made; a judge's test makes one.
@@ -91,6 +92,9 @@ func (s *Sheet) Undecided(reason api.Reason) {
 	}
 }
 
+// Attach adds a screenshot to the result.
+func (s *Sheet) Attach(screenshot api.Screenshot) { s.screenshots = append(s.screenshots, screenshot) }
+
 // Failed names the rules that fail so far.
 func (s *Sheet) Failed() (names []string) {
 	for _, gauge := range s.gauges {
@@ -102,6 +106,7 @@ func (s *Sheet) Failed() (names []string) {
 }
 
 func (s *Sheet) wipe() {
+	s.screenshots = nil
 	for _, gauge := range s.gauges {
 		*gauge = Gauge{rule: gauge.rule, skipped: gauge.skipped}
 	}
@@ -130,7 +135,7 @@ func (s *Sheet) Result(failure error) (api.Result, error) {
 		cutShort = &reason
 	}
 	result := api.Result{
-		Verdict: api.NotApplicable, Reason: cutShort,
+		Verdict: api.NotApplicable, Reason: cutShort, Screenshots: s.screenshots,
 		Readings: []api.Reading{}, Loaded: []api.Loaded{}, Notes: []string{}, Evidence: []api.Evidence{},
 	}
 	for _, gauge := range s.gauges {

@@ -103,3 +103,12 @@ func (j *Job) Compositor() string {
 	defer j.mu.Unlock()
 	return strings.Join(slices.Sorted(maps.Keys(j.compositors)), ",")
 }
+
+// Renderer is what has drawn the job's pages.
+func (j *Job) Renderer() (renderer api.Renderer) {
+	if j.runner.Renderer != nil {
+		renderer = j.runner.Renderer()
+	}
+	renderer.Compositor = j.Compositor()
+	return renderer
+}

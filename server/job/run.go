@@ -28,6 +28,8 @@ type Runner struct {
 	Policy  egress.Policy
 	Limits  api.ServiceLimits
 	Floor   memory.Floor
+	// Renderer, if set, gives the versions that results name.
+	Renderer func() api.Renderer
 	// Log, if set, gets each job's story at the debug level. LogProtocol adds its DevTools messages.
 	Log         *zap.Logger
 	LogProtocol bool

@@ -67,9 +67,9 @@ func Compare(ctx context.Context, job Job, request api.CompareRequest) (api.Comp
 			return api.Comparison{}, err
 		}
 		if p, q := now.a.Rect.Size(), now.b.Rect.Size(); p != q {
-			return api.Comparison{}, invalid("a is %d×%d px and b is %d×%d; give them one size with view.width, "+
-				"view.height and view.scale, which fit an image or a video too",
-				p.X, p.Y, q.X, q.Y)
+			job.Note(fmt.Sprintf("a is %d×%d px and b is %d×%d, so their rows were aligned, and what only one of them has differs; "+
+				"view.width, view.height and view.scale give an image or a video another size", p.X, p.Y, q.X, q.Y))
+			now.a, now.b = measure.OneSize(now.a, now.b, thresholdOf(request))
 		}
 		now.difference = measure.Differ(now.a, now.b, thresholdOf(request))
 		if now.difference.Pixels > 0 {

@@ -32,6 +32,8 @@ type Job interface {
 	Upload(name string) (string, error)
 	// Scratch gives a new path, ending in suffix, that is removed with the request.
 	Scratch(suffix string) string
+	// Renderer is what has drawn the job's pages.
+	Renderer() api.Renderer
 	// Limits are the service's.
 	Limits() api.ServiceLimits
 	// Note adds a note to the answer, once.

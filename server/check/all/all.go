@@ -18,6 +18,7 @@ import (
 	"github.com/vernier/vernier/server/check/share"
 	"github.com/vernier/vernier/server/check/smoke"
 	"github.com/vernier/vernier/server/check/stages"
+	"github.com/vernier/vernier/server/check/visual"
 )
 
 // Checks are in the order in which they are shown.
@@ -37,4 +38,5 @@ var Checks = []check.Check{
 	scroll.Check,
 	share.Check,
 	seo.Check,
+	visual.Check,
 }

@@ -54,7 +54,7 @@ func TestEachExpectationHasItsOwnMomentAndFate(t *testing.T) {
 		{"name": "late", "at_ms": 1000, "baseline": "a.png", "max": 1},
 		{"name": "meddles", "value": "(a.style.background = 'navy', a.offsetWidth)", "min": 10},
 		{"name": "early", "baseline": "a.png", "max": 0},
-		{"name": "other size", "baseline": "short.png", "max": 99},
+		{"name": "other size", "baseline": "short.png", "max": 1},
 		{"name": "half way", "at_ms": 500, "property": "dominant_percent", "min": 1},
 		{"name": "blue", "region": {"selector": "#a"}, "property": "blue", "min": 255},
 		{"name": "red", "region": {"x": 5, "width": 20, "height": 9}, "property": "red", "max": 0},
@@ -63,7 +63,7 @@ func TestEachExpectationHasItsOwnMomentAndFate(t *testing.T) {
 		{"name": "nothing", "value": "0 / 0", "max": 1},
 		{"name": "lost", "region": {"selector": "#gone"}, "property": "red", "min": 0}`)
 	checktest.Expect(t, result, api.Fail,
-		fails("late", 50, 0.01), passes("meddles", 10, 0.01), passes("early", 0, 0.01), fails("other size", 100, 0.01),
+		fails("late", 50, 0.01), passes("meddles", 10, 0.01), passes("early", 0, 0.01), fails("other size", 50, 0.01),
 		passes("half way", 70, 0.01), passes("blue", 255, 0.01), fails("red", 191, 0.6),
 		is("throws", api.NoVerdict), is("text", api.NoVerdict), is("nothing", api.NoVerdict), is("lost", api.NoVerdict))
 }

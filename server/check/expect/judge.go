@@ -81,9 +81,7 @@ func threshold(e api.Expectation) int { return *cmp.Or(e.Threshold, new(defaultT
 
 // percentApart is 100 for pictures of different sizes.
 func percentApart(a, b *image.NRGBA, threshold int) float64 {
-	if a.Rect.Size() != b.Rect.Size() {
-		return 100
-	}
+	a, b = measure.OneSize(a, b, threshold)
 	return measure.Differ(a, b, threshold).Percent
 }
 
@@ -95,7 +93,7 @@ func ofComparison(e api.Expectation, shown, other *image.NRGBA) check.Observatio
 		Evidence: check.SideBySide("the scene", shown, name, other, threshold(e)),
 	}
 	if a, b := shown.Rect.Size(), other.Rect.Size(); a != b {
-		seen.Message = fmt.Sprintf("The canvas is %d×%d px and %s is %d×%d, so %s of the pixels differ", a.X, a.Y, name, b.X, b.Y, check.Amount)
+		seen.Message = fmt.Sprintf("The canvas is %d×%d px and %s is %d×%d; with their rows aligned, %s of the pixels differ", a.X, a.Y, name, b.X, b.Y, check.Amount)
 	}
 	return seen
 }

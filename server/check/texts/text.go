@@ -37,10 +37,13 @@ func (e Edges) Pixels(scale float64) image.Rectangle {
 	return image.Rect(int(math.Floor(e[0]*scale)), int(math.Floor(e[1]*scale)), int(math.Ceil(e[2]*scale)), int(math.Ceil(e[3]*scale)))
 }
 
-func (e *Edges) place(iframe scene.Frame) {
+// OnCanvas turns edges in a document's viewport into the canvas's.
+func (e Edges) OnCanvas(iframe scene.Frame) Edges {
 	box := iframe.Box(api.Box{X: e[0], Y: e[1], Width: e.Width(), Height: e.Height()})
-	*e = Edges{box.X, box.Y, box.X + box.Width, box.Y + box.Height}
+	return Edges{box.X, box.Y, box.X + box.Width, box.Y + box.Height}
 }
+
+func (e *Edges) place(iframe scene.Frame) { *e = e.OnCanvas(iframe) }
 
 // Hull holds all of some edges, of which there must be one.
 func Hull(all []Edges) Edges {
