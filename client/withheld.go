@@ -49,7 +49,8 @@ func tellWithheld(sentences []string, answer any, err error) {
 
 // withdrawVerdict takes back failures as well as passes: both were read from another page than the one on disk.
 func withdrawVerdict(result *api.Result, reason *api.Reason) {
-	result.Verdict, result.Reason, result.Evidence = api.NoVerdict, reason, []api.Evidence{}
+	result.Verdict, result.Reason = api.NoVerdict, reason
+	result.Evidence, result.Screenshots = []api.Evidence{}, nil // no picture of that page may become a baseline
 	for i, reading := range result.Readings {
 		if reading.Verdict != api.Skipped {
 			result.Readings[i] = api.Reading{Rule: reading.Rule, Verdict: api.NoVerdict, Limit: reading.Limit, Unit: reading.Unit, Reason: reason}

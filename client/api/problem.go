@@ -16,6 +16,7 @@ const (
 	Unsteady       Code = "unsteady"
 	NeedsReview    Code = "needs_review"
 	Unsupported    Code = "unsupported"
+	NoBaseline     Code = "no_baseline"
 )
 
 // NotSent is the reason that a client gives a result whose page asked for a file that is on disk and may not be uploaded.
