@@ -37,7 +37,7 @@ var Check = check.New(check.Definition[api.AccessRequest]{
 		{Name: "pause", Unit: "pixels", Limit: check.AtMost(8), About: "How many pixels change over 4 s with reduced motion."},
 		{Name: names, Unit: "count", Limit: check.AtMost(0), About: "Controls without a name in the accessibility tree."},
 		{Name: keyboard, Unit: "count", Limit: check.AtMost(0),
-			About: "Controls that Tab never reaches. One stop serves a radio group, or a group that arrow keys move through."},
+			About: "Controls that Tab never reaches or never leaves. One stop serves a radio group, or a group that arrow keys move through."},
 		{Name: focus, Unit: "count", Limit: check.AtMost(0), About: "Controls whose focus does not show."},
 		{Name: pointer, Unit: "count", Limit: check.AtMost(0), About: "Controls that a click on their drawn middle misses."},
 	},
@@ -60,6 +60,6 @@ func run(ctx context.Context, job scene.Job, request *api.AccessRequest, sheet *
 	}
 	g := gatherer{job: job, request: request, wanted: wanted, seen: map[string]bool{}}
 	err := g.everyState(ctx)
-	judge(g.controls, g.leftOut, sheet)
+	judge(g.controls, g.gaps, sheet)
 	return err
 }

@@ -1,9 +1,10 @@
 (() => {
-  const { allElements, allRoots, boxOf, controlElements, elementAt, encloses, faceOf, isShown, parentOf, selectorOf } = __vernier;
+  const { allElements, allRoots, boxOf, controlElements, elementAt, encloses, imageOf, isChart, isShown, parentOf, selectorOf } = __vernier;
 
   const GROUP = ['tablist', 'menu', 'menubar', 'listbox', 'tree', 'treegrid', 'grid', 'toolbar'].map(role => `[role~=${role}]`).join();
   const ITEM = ['tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option', 'treeitem', 'gridcell', 'row'].map(role => `[role~=${role}]`).join();
-  const NATIVE = 'a[href], button, input, select, textarea, summary';
+  const NATIVE = 'a[href], area[href], button, input, select, textarea, details > summary:first-of-type';
+  const DIALOG = '[role~=dialog], [role~=alertdialog], dialog';
   const MOST_ENTRIES = 3;
 
   /** @param {Element} element itself first */
@@ -15,6 +16,8 @@
   const rootOf = (/** @type {Element} */ element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const focusedElement = () => allRoots().map(root => root.activeElement).findLast(element => element && element !== document.body);
   const animations = () => allRoots().flatMap(root => root.getAnimations()).filter(({ timeline }) => timeline instanceof DocumentTimeline);
+  const faceOf = (/** @type {Element} */ control) => (control instanceof HTMLAreaElement && imageOf(control)) || __vernier.faceOf(control);
+  const isDisabled = (/** @type {Element} */ control) => control.matches(':disabled') || !!closest(control, '[aria-disabled=true]');
   const isOpaque = (/** @type {Element} */ element) => isShown(element) && element.checkVisibility({ opacityProperty: true });
 
   /** Whether any part of an element is drawn, or can be scrolled to. @param {Element} element */
@@ -47,7 +50,7 @@
 
   /** The dialog that a script has made modal. The toolkit knows of the browser's own. */
   function modalDialog() {
-    const dialogs = [...allElements()].filter(element => element.matches('[role~=dialog], [role~=alertdialog], dialog') && canBeSeen(element));
+    const dialogs = [...allElements()].filter(element => element.matches(DIALOG) && canBeSeen(element));
     return dialogs.findLast(dialog => dialog.matches('[aria-modal=true], :modal'));
   }
 
@@ -63,8 +66,34 @@
     /** A listener on a dialog's backdrop only closes it, as Escape does. @param {Element} control */
     const isBackdrop = control => modal && !control.matches(`${NATIVE}, [role]`) &&
       boxOf(control).width * boxOf(control).height > 0.9 * innerWidth * innerHeight;
-    return controlElements().filter(control => (!canvas || encloses(canvas, control)) && !passedOver.has(control) &&
-      !control.matches(':disabled') && !closest(control, '[aria-disabled=true]') && !isBehind(control) && !isBackdrop(control));
+    return controlElements({ sizeless: true })
+      .filter(control => (!canvas || encloses(canvas, control)) && !passedOver.has(control) && !isBehind(control) && !isBackdrop(control));
+  }
+
+  /** The words in an element and on its parts. @param {Element} element */
+  function wordsIn(element) {
+    const labelled = [element, ...element.querySelectorAll('[alt], [aria-label], [title], title')].filter(part => !closest(part, '[aria-hidden=true]'));
+    return labelled.map(part => ['alt', 'aria-label', 'title'].map(name => part.getAttribute(name) ?? '').join('') +
+      (part.textContent ?? '').trim().slice(0, 80)).join('');
+  }
+
+  /** All that the page offers as the name of an input. @param {HTMLInputElement} input */
+  function authoredName(input) {
+    const labels = [...input.labels ?? [], ...input.ariaLabelledByElements ?? []];
+    const attributes = ['aria-label', 'title', ...input.type === 'image' ? ['alt', 'value'] : []];
+    return [...attributes.map(name => input.getAttribute(name)), ...labels.map(label => wordsIn(label) + label.textContent)].join('');
+  }
+
+  /** Whether a pointer meets an area of an image map anywhere within the box around its shape. @param {HTMLAreaElement} area */
+  function canBeHit(area) {
+    const image = boxOf(faceOf(area));
+    const numbers = area.coords.split(/[\s,;]+/).filter(Boolean).map(Number);
+    const [x, y, radius] = numbers;
+    const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius]
+      : numbers.length ? numbers : [0, 0, image.width, image.height];
+    const [across, down] = [0, 1].map(axis => corners.filter((_, i) => i % 2 === axis))
+      .map(values => [0.5, 0.3, 0.7, 0.1, 0.9].map(part => Math.min(...values) * (1 - part) + Math.max(...values) * part));
+    return across.some(left => down.some(top => Number.isFinite(left + top) && elementAt(image.x + left, image.y + top) === area));
   }
 
   /** Where Tab has stopped. @type {Set<Element>} */
@@ -150,7 +179,7 @@
 
     /** @param {Element | null} canvas */
     passOver(canvas) {
-      passedOver = new Set(controls(canvas).filter(control => canBeSeen(faceOf(control))));
+      passedOver = new Set(controls(canvas).filter(control => canBeSeen(faceOf(control)) && !isDisabled(control)));
     },
 
     /** A caret blinks whatever the page wants. */
@@ -166,13 +195,17 @@
     /** @param {Element} control */
     describe(control) {
       const face = faceOf(control);
-      const labelled = [face, ...face.querySelectorAll('[alt], [aria-label], [title], title')].filter(part => !closest(part, '[aria-hidden=true]'));
+      const namedByBrowser = control instanceof HTMLInputElement && ['image', 'file'].includes(control.type);
       return {
         selector: selectorOf(control),
-        text: labelled.map(part => ['alt', 'aria-label', 'title'].map(name => part.getAttribute(name) ?? '').join('') +
-          (part.textContent ?? '').trim().slice(0, 80)).join(''),
+        text: namedByBrowser ? authoredName(control) : wordsIn(control instanceof HTMLAreaElement ? control : face),
+        namedByBrowser,
+        disabled: isDisabled(control),
+        chart: isChart(control),
         ariaHidden: !!closest(control, '[aria-hidden=true]'),
         seen: canBeSeen(face),
+        sizeless: !isShown(face),
+        transparent: isShown(face) && !isOpaque(face),
       };
     },
 
@@ -196,10 +229,12 @@
       const deaf = getComputedStyle(face).pointerEvents === 'none';
       const lands = !!on && (parts.some(part => encloses(part, on)) ||
         (within && on !== document.body && rootOf(on) !== rootOf(control) && encloses(on, control)) || // slotted text answers as its host
+        (control instanceof HTMLAreaElement && canBeHit(control)) ||
         (!!link && serves(control, link)) ||
         (deaf && control.matches('[aria-current]:not([aria-current=false]), [aria-selected=true], [aria-busy=true]')) ||
         (deaf && !!closest(on, 'label, [role~=slider]') && encloses(on, control)));
-      return { lands, deaf, beside: !lands && !within && !deaf, on: on ? selectorOf(on) : 'nothing' };
+      const offSwitch = control.matches('button, input, select, textarea') ? 'disabled' : 'aria-disabled="true"';
+      return { lands, deaf, offSwitch, beside: !lands && !within && !deaf, on: on ? selectorOf(on) : 'nothing' };
     },
 
     /** An animation hides it without touching an attribute that the page might watch. @type {(control: Element, visible: boolean) => void} */
@@ -214,6 +249,17 @@
       for (const animation of document.getAnimations()) if (animation instanceof CSSTransition && animation.playbackRate) animation.finish();
       return selectorOf(stop);
     },
+
+    /** Whether Tab could stop at something that is no control. */
+    hasOtherStops: () => allRoots().some(root => root.querySelector('[tabindex]')),
+
+    letGo() {
+      /** @type {HTMLElement | undefined} */ (focusedElement())?.blur();
+    },
+
+    /** A dialog keeps the focus on purpose, and so does a drawer that has a button to close it. @param {Element} stop */
+    isInOverlay: stop => !!closest(stop, `${DIALOG}, :popover-open`) ||
+      (stop.matches('button, a[href], [role~=button]') && lineOf(stop).drop(1).some(at => getComputedStyle(at).position === 'fixed')),
 
     /** @param {Element} control */
     reach(control) {

@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"image"
+	"slices"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
@@ -27,7 +28,7 @@ const (
 
 // tryFocus takes the page with and without the focus on each control, at one instant of page time.
 func (a *audit) tryFocus(ctx context.Context) error {
-	if !a.wanted(focus) {
+	if !a.wanted(focus) || len(a.candidates) == 0 {
 		return nil
 	}
 	if err := a.page.Unhover(ctx); err != nil { // hover and focus often share a style
@@ -37,6 +38,9 @@ func (a *audit) tryFocus(ctx context.Context) error {
 		return err
 	}
 	for _, c := range a.candidates {
+		if !c.Seen && !c.tabbed {
+			continue
+		}
 		if err := a.compareFocus(ctx, c); err != nil {
 			return err
 		}
@@ -77,10 +81,46 @@ func (a *audit) compareFocus(ctx context.Context, c *candidate) error {
 	if c.ring == ringShows || !c.tabbed {
 		return nil
 	}
-	return a.record(ctx, c, focus, noRing)
+	return a.recordNoRing(ctx, c)
 }
 
-const noRing = "looks the same with the focus as without."
+// recordNoRing tells a control that lacks a ring from one on which no ring could be seen.
+func (a *audit) recordNoRing(ctx context.Context, c *candidate) error {
+	if c.Sizeless {
+		return a.record(ctx, c, focus, "takes the focus and has no size, so it cannot be seen.")
+	}
+	if !c.Seen {
+		return a.record(ctx, c, focus, "takes the focus where it cannot be seen; show it when it has the focus, or make it inert while it is hidden.")
+	}
+	cover, err := a.coverOf(ctx, c)
+	if err != nil {
+		return err
+	}
+	if cover != "" {
+		return a.record(ctx, c, focus, "takes the focus where it cannot be seen, behind "+cover+"; uncover it, or make it inert while it is covered.")
+	}
+	return a.record(ctx, c, focus, "looks the same with the focus as without.")
+}
+
+// coverOf names what hides all of a control, if anything does.
+func (a *audit) coverOf(ctx context.Context, c *candidate) (string, error) {
+	box, err := reveal(ctx, a.page, c.element)
+	if err != nil {
+		return "", err
+	}
+	met, err := a.hitAt(ctx, c, api.Offset{X: box.X + box.Width/2, Y: box.Y + box.Height/2})
+	if err != nil || met.Lands || met.Beside || met.Deaf {
+		return "", err
+	}
+	ink, err := a.inkOf(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	if _, _, drawn := middleOf(ink); drawn {
+		return "", nil
+	}
+	return met.On, nil
+}
 
 // moveFocus gives a control the focus or takes it away, and says whether the page let it.
 func (a *audit) moveFocus(ctx context.Context, control scene.Element, on bool) (bool, error) {
@@ -98,39 +138,36 @@ func differs(a, b *image.NRGBA, area image.Rectangle) bool {
 	return a.Rect != b.Rect || measure.Differ(measure.Crop(a, area), measure.Crop(b, area), changeLevels).Pixels >= fewestRingPixels
 }
 
-// judgeFocus settles the controls that the keyboard reaches. It may close the page.
+// judgeFocus settles the controls that the keyboard reaches.
 func (a *audit) judgeFocus(ctx context.Context) error {
-	var late []*candidate
 	for _, c := range a.candidates {
 		switch {
 		case !a.wanted(focus) || !c.reached || (c.ring == ringUntried && !c.tabbed):
 			continue
 		case c.ring == ringUntried:
-			c.findings[focus] = finding{unexamined: true}
+			c.findings[focus] = finding{unexamined: "control(s) whose focus could not be pictured"}
 		case c.ring == ringShows:
 			c.findings[focus] = finding{}
 		case !c.tabbed:
-			if err := a.record(ctx, c, focus, noRing); err != nil {
+			if err := a.recordNoRing(ctx, c); err != nil {
 				return err
 			}
 		}
-		if c.ring == ringLate {
-			late = append(late, c)
-		}
 	}
-	if len(late) == 0 {
-		return nil
-	}
-	a.page.Close()
-	return a.awaitRings(ctx, late)
+	return nil
 }
 
 // awaitRings looks for a ring that takes time to appear. Two loads pass the same times, one of them giving
-// the focus, so that whatever else moves is the same in both.
-func (a *audit) awaitRings(ctx context.Context, late []*candidate) error {
+// the focus, so that whatever else moves is the same in both. It may close the page.
+func (a *audit) awaitRings(ctx context.Context) error {
+	late := slices.DeleteFunc(slices.Clone(a.candidates), func(c *candidate) bool { return !c.reached || c.ring != ringLate })
+	if len(late) == 0 || !a.wanted(focus) {
+		return nil
+	}
+	a.page.Close()
 	faults := make([]finding, len(late))
 	for i, c := range late {
-		faults[i], c.findings[focus] = c.findings[focus], finding{unexamined: true}
+		faults[i], c.findings[focus] = c.findings[focus], finding{unexamined: "control(s) that a second load of the page lacked"}
 	}
 	plain, err := a.surroundings(ctx, late, false)
 	if err != nil {

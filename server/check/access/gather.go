@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/scene"
 )
@@ -27,12 +28,23 @@ const (
 
 // description is what describe in access.js says of a control.
 type description struct {
-	Selector   string `json:"selector"`
-	Text       string `json:"text"`
-	AriaHidden bool   `json:"ariaHidden"`
-	// Seen is false where a control is transparent, clipped away or out of every reach of scrolling.
-	Seen bool `json:"seen"`
+	Selector string `json:"selector"`
+	// Text is the words that it shows. With NamedByBrowser, it is all that the page offers as its name.
+	Text string `json:"text"`
+	// NamedByBrowser says that the browser makes up a name, such as "Submit" or "Choose File", where the page gives none.
+	NamedByBrowser bool `json:"namedByBrowser"`
+	AriaHidden     bool `json:"ariaHidden"`
+	Disabled       bool `json:"disabled"`
+	// Chart says that it listens for clicks only as it follows the pointer.
+	Chart bool `json:"chart"`
+	// Seen is false where a control is without size, transparent, clipped away or out of every reach of scrolling.
+	Seen        bool `json:"seen"`
+	Sizeless    bool `json:"sizeless"`
+	Transparent bool `json:"transparent"`
 }
+
+// usable says that every rule applies to the control.
+func (d description) usable() bool { return d.Seen && !d.Disabled }
 
 // gatherer collects the controls of every state.
 type gatherer struct {
@@ -41,10 +53,10 @@ type gatherer struct {
 	wanted  func(rule string) bool
 
 	plan     *states.Plan
-	seen     map[string]bool // selectors examined in an earlier state
+	seen     map[string]bool // whether it was usable, for each selector that an earlier state had
 	pictured map[string]int  // by rule
 	controls []control
-	leftOut  int
+	gaps     check.Gaps // of every rule
 }
 
 func (g *gatherer) everyState(ctx context.Context) error {
@@ -101,8 +113,8 @@ func (g *gatherer) examine(ctx context.Context, page scene.Holder, s states.Stat
 	defer page.Close()
 	a := audit{gatherer: g, page: page, state: s}
 	err := a.run(ctx)
-	for _, c := range a.candidates {
-		g.seen[c.where.Selector] = true
+	for _, c := range a.listed {
+		g.seen[c.where.Selector] = g.seen[c.where.Selector] || c.usable()
 		g.controls = append(g.controls, c.control)
 	}
 	if errors.Is(err, scene.ErrLeft) {
@@ -117,10 +129,11 @@ func (g *gatherer) examine(ctx context.Context, page scene.Holder, s states.Stat
 // audit is the examination of one state.
 type audit struct {
 	*gatherer
-	page       scene.Holder
-	state      states.State
-	candidates []*candidate
-	trap       string // the element that Tab never left, if there is one
+	page  scene.Holder
+	state states.State
+	// listed is all that the state brings, and candidates those of them that can be operated.
+	listed, candidates []*candidate
+	round              round // of Tab
 }
 
 // candidate is a control that is being examined.
@@ -128,6 +141,7 @@ type candidate struct {
 	control
 	description
 	element scene.Element
+	node    scene.Accessible
 	index   int // among the page's controls, which is how another load finds it
 	// tabbed says that Tab stops at it, and reached that the keyboard gets there in any way.
 	tabbed, reached bool
@@ -136,33 +150,27 @@ type candidate struct {
 
 // run goes from what disturbs the page least to what disturbs it most.
 func (a *audit) run(ctx context.Context) error {
-	if err := a.list(ctx); err != nil || len(a.candidates) == 0 {
-		return err
+	steps := []func(context.Context) error{
+		a.list, a.awaitEntrances, a.tryPointer, a.tab, a.tryFocus, a.judgeNames, a.judgeReach, a.judgeFocus, a.judgeTrap, a.awaitRings,
 	}
-	nodes := make([]scene.Accessible, len(a.candidates))
-	for i, c := range a.candidates {
-		var err error
-		if nodes[i], err = c.element.Accessible(ctx); err != nil {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
 			return err
 		}
 	}
-	for _, try := range []func(context.Context) error{a.tryPointer, a.tab, a.tryFocus} {
-		if err := try(ctx); err != nil {
+	return nil
+}
+
+func (a *audit) judgeNames(ctx context.Context) error {
+	for _, c := range a.listed {
+		if c.Chart || !needsName(c.node, c.description, c.tabbed) {
+			continue
+		}
+		if err := a.record(ctx, c, names, nameFault(c.node, c.description)); err != nil {
 			return err
 		}
 	}
-	for i, c := range a.candidates {
-		if !c.tabbed && (c.AriaHidden || !c.Seen) {
-			continue // it is offered to nobody who would need its name
-		}
-		if err := a.record(ctx, c, names, nameFault(nodes[i], c.description)); err != nil {
-			return err
-		}
-	}
-	if err := a.judgeReach(ctx); err != nil {
-		return err
-	}
-	return a.judgeFocus(ctx)
+	return nil
 }
 
 func (a *audit) list(ctx context.Context) error {
@@ -171,8 +179,7 @@ func (a *audit) list(ctx context.Context) error {
 		return err
 	}
 	if over := len(elements) - mostControls; over > 0 {
-		a.leftOut += over
-		a.job.Note(fmt.Sprintf("Controls past the first %d were not examined: %d.", mostControls, over))
+		a.gaps = a.gaps.Widest(check.Gap{Count: over, What: fmt.Sprintf("control(s) past the first %d", mostControls)})
 		elements = slices.Clip(elements[:mostControls])
 	}
 	for i, element := range elements {
@@ -181,13 +188,51 @@ func (a *audit) list(ctx context.Context) error {
 			return err
 		}
 		where := api.Where{State: a.state.Name, Selector: about.Frame.Prefix + about.Value.Selector}
-		if a.state.Own || !a.seen[where.Selector] {
-			a.candidates = append(a.candidates, &candidate{
-				control: control{where: where, findings: map[string]finding{}}, description: about.Value, element: element, index: i,
-			})
+		wasUsable, met := a.seen[where.Selector]
+		if met && !a.state.Own && (wasUsable || !about.Value.usable()) {
+			continue
+		}
+		c := &candidate{control: control{where: where, findings: map[string]finding{}}, description: about.Value, element: element, index: i}
+		if c.node, err = element.Accessible(ctx); err != nil {
+			return err
+		}
+		a.listed = append(a.listed, c)
+		switch {
+		case c.Chart:
+			err = a.excuse(ctx, c, keyboard, "hears clicks only as it follows the pointer, as a chart does, and is not taken for a control.")
+		case !c.Disabled:
+			a.candidates = append(a.candidates, c)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// awaitEntrances scrolls to the transparent controls, since many pages fade in what comes into view.
+func (a *audit) awaitEntrances(ctx context.Context) error {
+	for _, c := range a.candidates {
+		if !c.Transparent {
+			continue
+		}
+		if _, err := reveal(ctx, a.page, c.element); err != nil {
+			return err
+		}
+		about, err := scene.Call[description](ctx, c.element, script, "describe")
+		if err != nil {
+			return err
+		}
+		c.description = about.Value
+	}
+	return nil
+}
+
+// excuse lists a control under a rule without counting it.
+func (a *audit) excuse(ctx context.Context, c *candidate, rule, why string) error {
+	box, err := scene.Call[api.Box](ctx, c.element, script, "box")
+	c.findings[rule] = finding{fault: why, exempt: true, box: box.Frame.Box(box.Value)}
+	return err
 }
 
 // record keeps a rule's finding, with a picture of the page as it is now if that is a fault.

@@ -1,7 +1,9 @@
 package access
 
 import (
+	"fmt"
 	"image"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,8 +25,8 @@ type finding struct {
 	fault string
 	// exempt says that the fault is listed and not counted.
 	exempt bool
-	// unexamined says that the rule could not tell.
-	unexamined bool
+	// unexamined, if the rule could not tell, is what the control is as a check.Gap.
+	unexamined string
 	box        api.Box
 	shown      *image.NRGBA // the page with the fault marked
 }
@@ -37,27 +39,24 @@ type control struct {
 
 var tallyMessages = map[string]string{
 	names:    "Controls without a name: ",
-	keyboard: "Controls that the keyboard never reaches: ",
+	keyboard: "Controls that the keyboard never reaches or never leaves: ",
 	focus:    "Controls whose focus does not show: ",
 	pointer:  "Controls that a click on their middle misses: ",
 }
 
-// judge counts each offender once, in the first state that shows it.
-func judge(controls []control, leftOut int, sheet *check.Sheet) {
+// judge counts each control once, and each offender in the first state that shows it.
+func judge(controls []control, gaps check.Gaps, sheet *check.Sheet) {
 	for _, rule := range counts {
-		tally, unexamined := check.Tally{Message: tallyMessages[rule] + check.Amount}, leftOut
-		listed := map[string]bool{}
+		tally := check.Tally{Message: tallyMessages[rule] + check.Amount}
+		listed, examined := map[string]bool{}, map[string]bool{}
 		var panels []*image.NRGBA
 		for _, c := range controls {
 			found, applies := c.findings[rule]
-			switch {
-			case !applies || listed[c.where.Selector]:
+			if !applies || listed[c.where.Selector] {
 				continue
-			case found.unexamined:
-				unexamined++
-				continue
-			case !found.exempt:
-				tally.Examined++
+			}
+			if !found.exempt && found.unexamined == "" {
+				examined[c.where.Selector] = true
 			}
 			if found.fault == "" {
 				continue
@@ -73,9 +72,21 @@ func judge(controls []control, leftOut int, sheet *check.Sheet) {
 		if len(panels) > 0 {
 			tally.Evidence = func() *image.NRGBA { return picture.Grid(3, panels...) }
 		}
+		tally.Examined = len(examined)
 		sheet.Rule(rule).Count(tally)
-		sheet.Rule(rule).LeaveOut(unexamined)
+		sheet.Rule(rule).Omit(gaps.Plus(unexamined(controls, rule, examined)...)...)
 	}
+}
+
+// unexamined has a gap for each control that a rule could tell nothing about in any state.
+func unexamined(controls []control, rule string, examined map[string]bool) (gaps []check.Gap) {
+	counted := maps.Clone(examined)
+	for _, c := range controls {
+		if what := c.findings[rule].unexamined; what != "" && !counted[c.where.Selector] {
+			gaps, counted[c.where.Selector] = append(gaps, check.Gap{Count: 1, What: what}), true
+		}
+	}
+	return gaps
 }
 
 // rolesOfContent take no name: a screen reader reads what they hold.
@@ -85,9 +96,18 @@ var rolesOfContent = []string{
 	"dialog", "alertdialog", "alert", "status", "rowgroup", "time", "mark", "term", "definition", "tabpanel", "complementary", "contentinfo",
 }
 
+// needsName is false for a control that is offered to nobody who would need its name. A screen reader announces
+// one that is disabled or out of sight like any other.
+func needsName(node scene.Accessible, about description, tabbed bool) bool {
+	announced := !node.Ignored && !slices.Contains(rolesOfContent, node.Role)
+	return tabbed || (!about.AriaHidden && (announced || about.usable()))
+}
+
 // nameFault says what is wrong with a control's name, if anything.
 func nameFault(node scene.Accessible, about description) string {
 	switch {
+	case about.NamedByBrowser && speakable(node.Name) && !speakable(about.Text):
+		return fmt.Sprintf("has only the browser's own name, %q, which does not say what it is for; give it a label or an aria-label.", node.Name)
 	case speakable(node.Name) && !node.Ignored:
 		return ""
 	case about.AriaHidden:

@@ -2,13 +2,12 @@ package access
 
 import (
 	"context"
+	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/scene"
 )
-
-// mostInnerStops is how often Tab may stay on one element, as it does in a date field, before that is a trap.
-const mostInnerStops = 12
 
 var arrows = []string{"ArrowDown", "ArrowRight", "ArrowUp", "ArrowLeft"}
 
@@ -27,44 +26,26 @@ type reach struct {
 
 // tab presses Tab until the focus comes round again, and has the script note each stop.
 func (a *audit) tab(ctx context.Context) error {
-	if !a.wanted(keyboard) && !a.wanted(focus) && !a.wanted(names) {
-		return nil
+	worth, err := a.hasStops(ctx)
+	if err != nil || !worth {
+		return err
 	}
-	type move struct{ from, to int64 }
-	made := map[move]int{}
-	var last int64
-	for range 3 * mostControls {
-		now, selector, err := a.noteStop(ctx)
-		if err != nil {
-			return err
-		}
-		made[move{last, now}]++
-		switch times := made[move{last, now}]; {
-		case times > mostInnerStops && now != 0:
-			a.trap = selector
-			return a.noteTabbed(ctx)
-		case times > mostInnerStops, times > 1 && now != last:
-			return a.noteTabbed(ctx)
-		}
-		last = now
-		if err := a.page.Do(ctx, api.Step{Press: "Tab"}); err != nil {
-			return err
-		}
+	if a.round, err = a.goRound(ctx, "noteStop", api.Step{Press: "Tab"}); err != nil {
+		return err
 	}
-	return api.Problemf(api.Unsupported, "Tab never came round to its first stop: the page has too many, or keeps adding more")
+	return a.noteTabbed(ctx)
 }
 
-// noteStop gives the focused element, whose id is 0 if there is none.
-func (a *audit) noteStop(ctx context.Context) (id int64, selector string, err error) {
-	stop, err := a.page.Focused(ctx)
-	if err != nil || stop == nil {
-		return 0, "", err
+// hasStops says whether Tab has anything to show. What is no control, such as a game's canvas, can still be a trap.
+func (a *audit) hasStops(ctx context.Context) (bool, error) {
+	if len(a.candidates) > 0 {
+		return a.wanted(keyboard) || a.wanted(focus) || a.wanted(names), nil
 	}
-	name, err := scene.Call[string](ctx, stop, script, "noteStop")
-	if err == nil {
-		id, err = stop.ID(ctx)
+	if !a.wanted(keyboard) || (a.state.Name != states.Rest && !a.state.Own) {
+		return false, nil
 	}
-	return id, name.Frame.Prefix + name.Value, err
+	answers, err := scene.Inspect[bool](ctx, a.page, script, "hasOtherStops")
+	return slices.ContainsFunc(answers, func(answer scene.Answer[bool]) bool { return answer.Value }), err
 }
 
 func (a *audit) noteTabbed(ctx context.Context) error {
@@ -96,7 +77,7 @@ func (a *audit) judgeReach(ctx context.Context) error {
 			c.findings[keyboard] = finding{}
 		case !c.Seen || how.Excused:
 		case how.Gone:
-			c.findings[keyboard] = finding{unexamined: true}
+			c.findings[keyboard] = finding{unexamined: "control(s) that went away as Tab was pressed"}
 		default:
 			if err := a.judgeArrows(ctx, c, how.Entries); err != nil {
 				return err
@@ -137,8 +118,8 @@ func (a *audit) judgeArrows(ctx context.Context, c *candidate, entries int) erro
 			}
 		}
 	}
-	if a.trap != "" {
-		return a.record(ctx, c, keyboard, "is never reached, as Tab does not leave "+a.trap+".")
+	if a.round.closed() {
+		return a.record(ctx, c, keyboard, "is never reached, as Tab does not leave "+a.round.String()+".")
 	}
 	if entries > 0 {
 		return a.record(ctx, c, keyboard, "is reached neither by Tab nor by arrow keys from the stops beside it.")

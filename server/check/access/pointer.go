@@ -18,6 +18,8 @@ type hit struct {
 	On     string `json:"on"`
 	// Deaf says that the control has pointer-events: none.
 	Deaf bool `json:"deaf"`
+	// OffSwitch is the attribute that disables a control of its kind.
+	OffSwitch string `json:"offSwitch"`
 }
 
 func (a *audit) tryPointer(ctx context.Context) error {
@@ -25,6 +27,9 @@ func (a *audit) tryPointer(ctx context.Context) error {
 		return nil
 	}
 	for _, c := range a.candidates {
+		if c.Transparent {
+			c.findings[pointer] = finding{unexamined: "transparent control(s)"}
+		}
 		if !c.Seen {
 			continue
 		}
@@ -52,7 +57,9 @@ func (a *audit) aim(ctx context.Context, c *candidate) error {
 	}
 	middle, nearest, drawn := middleOf(ink)
 	if !drawn {
-		c.findings[pointer] = finding{fault: "draws nothing that can be seen, so it has no middle to click.", exempt: true, box: box}
+		c.findings[pointer] = finding{
+			fault: "draws nothing that can be seen, so it has no middle to click.", exempt: true, box: box, unexamined: "control(s) wholly covered or blank",
+		}
 		return nil
 	}
 	scale := a.page.Canvas().Scale
@@ -73,7 +80,8 @@ func (a *audit) aim(ctx context.Context, c *candidate) error {
 	case met.Lands:
 		return a.record(ctx, c, pointer, "")
 	case met.Deaf:
-		return a.record(ctx, c, pointer, "has pointer-events: none, so a click on its middle lands on "+met.On+".", middle)
+		return a.record(ctx, c, pointer, "has pointer-events: none, so a click on its middle lands on "+met.On+
+			"; if it is meant to be off, give it "+met.OffSwitch+".", middle)
 	}
 	return a.record(ctx, c, pointer, "misses a click on its middle, which lands on "+met.On+".", middle)
 }

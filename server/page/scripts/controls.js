@@ -3,7 +3,8 @@
 const CONTROL_ROLES = 'button link switch checkbox radio tab menuitem menuitemcheckbox menuitemradio ' +
   'option slider spinbutton combobox textbox searchbox treeitem';
 const DECLARED_CONTROL = [
-  'a[href]', 'button', 'input:not([type=hidden])', 'select', 'textarea', 'summary', '[contenteditable]:not([contenteditable=false])',
+  'a[href]', 'area[href]', 'button', 'input:not([type=hidden])', 'select', 'textarea', 'details > summary:first-of-type',
+  '[contenteditable]:not([contenteditable=false])',
   ...CONTROL_ROLES.split(' ').map(role => `[role~=${role}]`),
 ].join();
 const TEXT_FIELD = 'textarea, [contenteditable], [role~=textbox], [role~=searchbox], input:not([type]), ' +
@@ -24,8 +25,30 @@ function faceOf(control) {
   return drawn ? control : labelsOf(control).find(isShown) ?? control;
 }
 
-/** Every control that is shown, and is neither inert nor behind a modal dialog, in document order. */
-function controlElements() {
+/** The image on which an area of an image map lies. @param {Element} area */
+function imageOf(area) {
+  const map = area.closest('map');
+  const images = /** @type {Document | ShadowRoot} */ (area.getRootNode()).querySelectorAll('img');
+  return [...images].find(image => map && image.useMap === `#${map.name || map.id}` && isShown(image));
+}
+
+/**
+ * Whether the keyboard and screen readers know of an element, which they do even if it has no size or no box.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isRendered(element) {
+  if (element instanceof HTMLAreaElement) return !!imageOf(element);
+  const { display, visibility } = getComputedStyle(element);
+  const parent = parentOf(element);
+  return display === 'contents' ? visibility === 'visible' && !!parent && isRendered(parent) : element.checkVisibility({ visibilityProperty: true });
+}
+
+/**
+ * Every control that is shown, and is neither inert nor behind a modal dialog, in document order.
+ * @param {{sizeless?: boolean}} [also] with sizeless, those too that no pointer could be aimed at
+ */
+function controlElements({ sizeless } = {}) {
   const elements = [...allElements()];
   const declared = new Set(elements.filter(element => element.matches(DECLARED_CONTROL)));
   const candidates = elements.filter(element => declared.has(element) || (listensForPress(element) && !element.matches('html, body, label')));
@@ -37,7 +60,19 @@ function controlElements() {
   const modal = elements.findLast(element => element.matches('dialog:modal'));
   const isInert = (/** @type {Element} */ element) => (modal && !encloses(modal, element)) || !!element.closest('[inert]') ||
     getComputedStyle(element).getPropertyValue('interactivity') === 'inert';
-  return candidates.filter(element => (declared.has(element) || !delegates(element)) && isShown(faceOf(element)) && !isInert(element));
+  const isThere = (/** @type {Element} */ element) => isShown(faceOf(element)) || (sizeless && declared.has(element) && isRendered(element));
+  return candidates.filter(element => (declared.has(element) || !delegates(element)) && isThere(element) && !isInert(element));
+}
+
+/**
+ * Whether an element is a picture that follows the pointer, as a chart does to place its tooltip, and shows no sign of being a control.
+ * @param {Element} element
+ */
+function isChart(element) {
+  if (element.matches(`${DECLARED_CONTROL}, [tabindex]`) || /pointer|grab/.test(getComputedStyle(element).cursor)) return false;
+  const area = (/** @type {Element} */ part) => boxOf(part).width * boxOf(part).height;
+  const isPicture = [element, ...element.querySelectorAll('canvas, svg')].some(part => part.matches('canvas, svg') && area(part) > area(element) / 2);
+  return isPicture && listensForMoves(element) && (element.matches('[role~=img]') || hearsPressesAsMoves(element));
 }
 
 /**

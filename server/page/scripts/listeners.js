@@ -1,6 +1,7 @@
 // What the page is waiting to be told, which decides whether its time can be skipped and whether it has states.
 
 const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
+const MOVE_EVENTS = ['mousemove', 'pointermove'];
 const HOVER_EVENTS = ['mouse', 'pointer'].flatMap(kind => ['over', 'enter', 'move', 'out', 'leave'].map(what => kind + what));
 const ANIMATION_EVENTS = [
   'animationstart', 'animationiteration', 'animationend', 'animationcancel', 'webkitAnimationEnd', 'webkitTransitionEnd',
@@ -10,8 +11,11 @@ const ANIMATION_EVENTS = [
 /** Every type of event that anything has listened for. @type {Set<string>} */
 const typesHeard = new Set();
 
-/** @type {WeakSet<EventTarget>} */
-const pressListeners = new WeakSet();
+/** @type {WeakMap<EventTarget, Set<unknown>>} */
+const pressListeners = new WeakMap();
+
+/** @type {WeakMap<EventTarget, Set<unknown>>} */
+const moveListeners = new WeakMap();
 
 let viewportScrollListener = false;
 const hearsViewportScroll = () => viewportScrollListener || !!(self.onscroll ?? document.onscroll ?? self.onscrollend ?? document.onscrollend);
@@ -19,7 +23,8 @@ const hearsViewportScroll = () => viewportScrollListener || !!(self.onscroll ?? 
 wrapMethod(EventTarget.prototype, 'addEventListener', (original, target, args) => {
   viewportScrollListener ||= ['scroll', 'scrollend'].includes(args[0]) && [self, document, visualViewport].includes(target ?? self);
   typesHeard.add(args[0]);
-  if (PRESS_EVENTS.includes(args[0])) pressListeners.add(target ?? self);
+  const listeners = PRESS_EVENTS.includes(args[0]) ? pressListeners : MOVE_EVENTS.includes(args[0]) ? moveListeners : undefined;
+  listeners?.set(target ?? self, (listeners.get(target ?? self) ?? new Set()).add(args[1]));
   return Reflect.apply(original, target, args);
 });
 
@@ -62,6 +67,20 @@ function listensFor(types, roots) {
 /** @param {EventTarget} target */
 function listensForPress(target) {
   return pressListeners.has(target) || PRESS_EVENTS.some(type => Reflect.get(target, `on${type}`));
+}
+
+/** @param {EventTarget} target */
+const listensForMoves = target => moveListeners.has(target);
+
+/**
+ * Whether presses go to no other code than moves do. A library wraps its one handler anew for each type, so the source is compared.
+ * @param {EventTarget} target
+ */
+function hearsPressesAsMoves(target) {
+  const sources = (/** @type {typeof pressListeners} */ listeners) => [...listeners.get(target) ?? []]
+    .map(listener => typeof listener === 'function' ? String(listener) : listener);
+  const forMoves = sources(moveListeners);
+  return sources(pressListeners).every(source => forMoves.includes(source)) && !PRESS_EVENTS.some(type => Reflect.get(target, `on${type}`));
 }
 
 /**

@@ -116,6 +116,8 @@ const toolkit = {
   controlElements,
   describeControls,
   faceOf,
+  imageOf,
+  isChart,
   aimAt,
   reveal,
   rootElement: () => document.documentElement,
