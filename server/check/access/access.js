@@ -1,5 +1,5 @@
 (() => {
-  const { allElements, allRoots, boxOf, controlElements, elementAt, encloses, imageOf, isChart, isShown, parentOf, selectorOf } = __vernier;
+  const { allElements, allRoots, boxOf, controlElements, elementAt, encloses, faceOf, isShown, parentOf, selectorOf } = __vernier;
 
   const GROUP = ['tablist', 'menu', 'menubar', 'listbox', 'tree', 'treegrid', 'grid', 'toolbar'].map(role => `[role~=${role}]`).join();
   const ITEM = ['tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option', 'treeitem', 'gridcell', 'row'].map(role => `[role~=${role}]`).join();
@@ -16,7 +16,6 @@
   const rootOf = (/** @type {Element} */ element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const focusedElement = () => allRoots().map(root => root.activeElement).findLast(element => element && element !== document.body);
   const animations = () => allRoots().flatMap(root => root.getAnimations()).filter(({ timeline }) => timeline instanceof DocumentTimeline);
-  const faceOf = (/** @type {Element} */ control) => (control instanceof HTMLAreaElement && imageOf(control)) || __vernier.faceOf(control);
   const isDisabled = (/** @type {Element} */ control) => control.matches(':disabled') || !!closest(control, '[aria-disabled=true]');
   const isOpaque = (/** @type {Element} */ element) => isShown(element) && element.checkVisibility({ opacityProperty: true });
 
@@ -57,8 +56,12 @@
   /** Controls of a state that has been examined already. @type {Set<Element>} */
   let passedOver = new Set();
 
+  /** Those of the last list of controls that are not charts. @type {Set<Element>} */
+  let notCharts = new Set();
+
   /** @param {Element | null} canvas */
   function controls(canvas) {
+    notCharts = new Set(controlElements({ sizeless: true, charts: false }));
     const modal = modalDialog();
     const anyDialog = [...document.querySelectorAll('[role~=dialog], [role~=alertdialog], [role~=menu], [role~=listbox]')].some(isShown);
     /** @param {Element} control */
@@ -182,11 +185,6 @@
       passedOver = new Set(controls(canvas).filter(control => canBeSeen(faceOf(control)) && !isDisabled(control)));
     },
 
-    /** A caret blinks whatever the page wants. */
-    hideCaret() {
-      focusedElement()?.animate({ caretColor: ['transparent', 'transparent'] }, { fill: 'forwards' });
-    },
-
     holdStill() {
       ambient = new Set(animations().filter(animation => !(animation instanceof CSSTransition)));
       for (const animation of ambient) if (animation.playState === 'running') animation.pause();
@@ -201,7 +199,7 @@
         text: namedByBrowser ? authoredName(control) : wordsIn(control instanceof HTMLAreaElement ? control : face),
         namedByBrowser,
         disabled: isDisabled(control),
-        chart: isChart(control),
+        chart: !notCharts.has(control),
         ariaHidden: !!closest(control, '[aria-hidden=true]'),
         seen: canBeSeen(face),
         sizeless: !isShown(face),

@@ -104,6 +104,9 @@ func (a *audit) recordNoRing(ctx context.Context, c *candidate) error {
 
 // coverOf names what hides all of a control, if anything does.
 func (a *audit) coverOf(ctx context.Context, c *candidate) (string, error) {
+	if a.wanted(pointer) {
+		return c.cover, nil
+	}
 	box, err := reveal(ctx, a.page, c.element)
 	if err != nil {
 		return "", err

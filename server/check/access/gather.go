@@ -146,6 +146,7 @@ type candidate struct {
 	// tabbed says that Tab stops at it, and reached that the keyboard gets there in any way.
 	tabbed, reached bool
 	ring            ring
+	cover           string // what the pointer met in place of a control that draws nothing
 }
 
 // run goes from what disturbs the page least to what disturbs it most.

@@ -57,8 +57,8 @@ func TestAnOrdinaryApplicationRaisesNoAlarm(t *testing.T) {
 	result := run(t, read(t, "application.html"), using(2))
 	checktest.Expect(t, result, api.Pass, checktest.Passes("pause", 0, 0.1))
 	wantOffenders(t, result, nil)
-	if got := checktest.Reading(t, result, "names").Examined; got != 26 {
-		t.Errorf("%d names were examined, want 26", got)
+	if got := checktest.Reading(t, result, "names").Examined; got != 27 {
+		t.Errorf("%d names were examined, want 27", got)
 	}
 }
 
@@ -94,8 +94,8 @@ func TestPauseSeesWhatEvenStepsWouldMiss(t *testing.T) {
 
 func TestAKeyboardTrapIsNamed(t *testing.T) {
 	result := run(t, `<button id=trap onkeydown="return false">a</button><button id=past>b</button>`, using(0))
-	wantOffenders(t, result, map[string][]string{"keyboard": {"#past"}})
-	if items := checktest.Reading(t, result, "keyboard").Items; len(items) != 1 || !strings.Contains(items[0].Message, "#trap") {
+	wantOffenders(t, result, map[string][]string{"keyboard": {"#trap", "#past"}})
+	if items := checktest.Reading(t, result, "keyboard").Items; len(items) != 2 || !strings.Contains(items[1].Message, "#trap") {
 		t.Errorf("the finding does not name the trap: %+v", items)
 	}
 }

@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	_ "embed"
 	"image"
 	"image/draw"
 	"slices"
@@ -15,6 +16,14 @@ import (
 	"github.com/vernier/vernier/server/scene"
 )
 
+//go:embed pause.js
+var pauseSource string
+
+var pauseScript = scene.Script{Name: "access-pause", Source: pauseSource}
+
+// How many looks the 4 s get. The numbers are prime, so that no loop hides between the looks.
+const scriptedLooks, fewLooks = 79, 23
+
 const (
 	pauseMS = 4000
 	// graceMS lets the usual way of honouring reduced motion, a duration of next to nothing, come to its end.
@@ -23,44 +32,79 @@ const (
 	changeLevels = 8
 )
 
-// watchPaused counts the pixels that are ever unlike those of the first frame.
+// pauseWatch looks for movement with reduced motion. It ends at the first screen that fails.
+type pauseWatch struct {
+	job     scene.Job
+	subject api.Scene
+	fromMS  float64
+	gauge   *check.Gauge
+	failed  bool
+}
+
+// watchPaused watches the first screen, and then each screen on which a tour of the page finds something that may move.
 func watchPaused(ctx context.Context, job scene.Job, request *api.AccessRequest, gauge *check.Gauge) error {
-	subject, fromMS := request.Scene, request.RestMS+graceMS
-	subject.View.ReducedMotion = true
-	page, err := states.OpenPage(ctx, job, subject, fromMS)
+	w := pauseWatch{job: job, subject: request.Scene, fromMS: request.RestMS + graceMS, gauge: gauge}
+	w.subject.View.ReducedMotion = true
+	page, err := w.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer page.Close()
-	if _, err := page.Inspect(ctx, script, "hideCaret"); err != nil {
+	if err := w.watch(ctx, page, w.fromMS, scriptedLooks, nil); err != nil {
 		return err
 	}
-	first, err := page.Picture(ctx)
-	if err != nil {
-		return err
+	if !w.failed {
+		err = w.watchTheRest(ctx, page)
 	}
-	times, err := pauseTimes(ctx, page, fromMS)
-	if err != nil {
-		return err
-	}
-	seen := movement{first: first, furthest: first, changed: image.NewAlpha(first.Rect), where: api.Where{State: states.Rest}}
-	for _, atMS := range times {
-		if err = seen.look(ctx, page, atMS); err != nil {
-			break
-		}
-	}
-	gauge.Observe(check.Observation{
-		Value: float64(seen.pixels()), Examined: seen.frames + 1, Where: seen.where, Evidence: seen.draw,
-		Message: "With reduced motion, " + check.Amount + " change over 4 s",
-	})
 	if err == nil {
 		gauge.Done()
 	}
 	return err
 }
 
-// pauseTimes are even steps, of a prime number so that no loop hides between them, and the animations' own moments.
-func pauseTimes(ctx context.Context, page scene.Page, fromMS float64) ([]float64, error) {
+func (w *pauseWatch) open(ctx context.Context) (scene.Holder, error) {
+	page, err := states.OpenPage(ctx, w.job, w.subject, w.fromMS)
+	if err != nil {
+		return nil, err
+	}
+	pastViewport := w.subject.View.FullPage || w.subject.View.Selector != ""
+	if _, err := page.Inspect(ctx, pauseScript, "begin", pastViewport); err != nil {
+		page.Close()
+		return nil, err
+	}
+	return page, nil
+}
+
+// watch counts the pixels of the screen that are ever unlike those of its first frame. With near, only those count that it gives at each look.
+func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64, looks int, near func() (image.Rectangle, error)) error {
+	if _, err := page.Inspect(ctx, pauseScript, "excuse"); err != nil {
+		return err
+	}
+	first, err := page.Picture(ctx)
+	if err != nil {
+		return err
+	}
+	times, err := pauseTimes(ctx, page, fromMS, looks)
+	if err != nil {
+		return err
+	}
+	seen := movement{first: first, furthest: first, changed: image.NewAlpha(first.Rect), where: api.Where{State: states.Rest}, near: near}
+	message := "With reduced motion, " + check.Amount + " change over 4 s"
+	if near != nil {
+		message += " once the page is scrolled to them"
+		seen.area, err = near()
+	}
+	for i := 0; i < len(times) && err == nil; i++ {
+		err = seen.look(ctx, page, times[i])
+	}
+	pixels := float64(seen.pixels())
+	w.gauge.Observe(check.Observation{Value: pixels, Examined: seen.frames + 1, Where: seen.where, Evidence: seen.draw, Message: message})
+	w.failed = !check.Holds(w.gauge.Limit(), pixels)
+	return err
+}
+
+// pauseTimes are even steps, and the animations' own moments. scripted is how many steps motion needs that is not declared.
+func pauseTimes(ctx context.Context, page scene.Page, fromMS float64, scripted int) ([]float64, error) {
 	motion, err := page.Motion(ctx)
 	if err != nil {
 		return nil, err
@@ -68,9 +112,9 @@ func pauseTimes(ctx context.Context, page scene.Page, fromMS float64) ([]float64
 	steps := 1
 	switch {
 	case motion.Undeclared:
-		steps = 79
+		steps = scripted
 	case motion.LoopMS > 0:
-		steps = 23
+		steps = fewLooks
 	}
 	times, _, err := page.Moments(ctx, fromMS+pauseMS)
 	for i := 1; i <= steps; i++ {
@@ -86,6 +130,9 @@ type movement struct {
 	changed         *image.Alpha
 	frames, most    int
 	where           api.Where
+	// near, unless it is nil, gives where to look now, and area is all that it has given.
+	near func() (image.Rectangle, error)
+	area image.Rectangle
 }
 
 func (s *movement) look(ctx context.Context, page scene.Page, atMS float64) error {
@@ -100,6 +147,14 @@ func (s *movement) look(ctx context.Context, page scene.Page, atMS float64) erro
 		return api.Problemf(api.Unsteady, "the canvas changed its size while the page was left alone; set rest_ms to a moment after that")
 	}
 	s.frames++
+	if s.near != nil {
+		area, err := s.near()
+		if err != nil {
+			return err
+		}
+		s.area = s.area.Union(area)
+		now = patched(s.first, now, s.area)
+	}
 	difference := measure.Differ(s.first, now, changeLevels)
 	if difference.Pixels == 0 {
 		return nil
@@ -110,6 +165,13 @@ func (s *movement) look(ctx context.Context, page scene.Page, atMS float64) erro
 		s.where.Selector, err = culprit.Of(ctx, page, *page.Canvas().Box(difference.Box))
 	}
 	return err
+}
+
+// patched is one picture with an area of another laid over it.
+func patched(base, other *image.NRGBA, area image.Rectangle) *image.NRGBA {
+	result := &image.NRGBA{Pix: slices.Clone(base.Pix), Stride: base.Stride, Rect: base.Rect}
+	draw.Draw(result, area, other, area.Min, draw.Src)
+	return result
 }
 
 func (s *movement) pixels() (count int) {

@@ -57,6 +57,9 @@ func (a *audit) aim(ctx context.Context, c *candidate) error {
 	}
 	middle, nearest, drawn := middleOf(ink)
 	if !drawn {
+		if !met.Beside && !met.Deaf {
+			c.cover = met.On
+		}
 		c.findings[pointer] = finding{
 			fault: "draws nothing that can be seen, so it has no middle to click.", exempt: true, box: box, unexamined: "control(s) wholly covered or blank",
 		}

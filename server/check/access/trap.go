@@ -71,6 +71,9 @@ func roundOf(way []stop) round {
 		switch {
 		case way[i].id != way[last].id || before(i) != before(last):
 		case before(last) != way[last].id:
+			if i > 0 {
+				i, last = i-1, last-1 // the round began with the stop that the move was made from
+			}
 			return slices.CompactFunc(slices.Clone(way[i:last]), func(a, b stop) bool { return a.id == b.id })
 		default:
 			repeats++

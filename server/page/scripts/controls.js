@@ -13,23 +13,24 @@ const TEXT_FIELD = 'textarea, [contenteditable], [role~=textbox], [role~=searchb
 /** @param {Element} element */
 const labelsOf = element => [.../** @type {HTMLInputElement} */ (element).labels ?? []];
 
-/**
- * What is drawn for a control: itself, or its label where a styled label stands in for it.
- * @param {Element} control
- */
-function faceOf(control) {
-  const { width, height } = control.getBoundingClientRect();
-  const { clip, clipPath, pointerEvents } = getComputedStyle(control);
-  const tuckedAway = clip !== 'auto' || clipPath === 'inset(50%)' || pointerEvents === 'none';
-  const drawn = isShown(control) && !tuckedAway && Math.min(width, height) > 2 && control.checkVisibility({ opacityProperty: true });
-  return drawn ? control : labelsOf(control).find(isShown) ?? control;
-}
-
 /** The image on which an area of an image map lies. @param {Element} area */
 function imageOf(area) {
   const map = area.closest('map');
   const images = /** @type {Document | ShadowRoot} */ (area.getRootNode()).querySelectorAll('img');
   return [...images].find(image => map && image.useMap === `#${map.name || map.id}` && isShown(image));
+}
+
+/**
+ * What is drawn for a control: itself, its label where a styled label stands in for it, or an area's image.
+ * @param {Element} control
+ */
+function faceOf(control) {
+  if (control instanceof HTMLAreaElement) return imageOf(control) ?? control;
+  const { width, height } = control.getBoundingClientRect();
+  const { clip, clipPath, pointerEvents } = getComputedStyle(control);
+  const tuckedAway = clip !== 'auto' || clipPath === 'inset(50%)' || pointerEvents === 'none';
+  const drawn = isShown(control) && !tuckedAway && Math.min(width, height) > 2 && control.checkVisibility({ opacityProperty: true });
+  return drawn ? control : labelsOf(control).find(isShown) ?? control;
 }
 
 /**
@@ -46,9 +47,9 @@ function isRendered(element) {
 
 /**
  * Every control that is shown, and is neither inert nor behind a modal dialog, in document order.
- * @param {{sizeless?: boolean}} [also] with sizeless, those too that no pointer could be aimed at
+ * @param {{sizeless?: boolean, charts?: boolean}} [which] sizeless adds those that have no box of their own to aim at
  */
-function controlElements({ sizeless } = {}) {
+function controlElements({ sizeless = false, charts = true } = {}) {
   const elements = [...allElements()];
   const declared = new Set(elements.filter(element => element.matches(DECLARED_CONTROL)));
   const candidates = elements.filter(element => declared.has(element) || (listensForPress(element) && !element.matches('html, body, label')));
@@ -60,8 +61,9 @@ function controlElements({ sizeless } = {}) {
   const modal = elements.findLast(element => element.matches('dialog:modal'));
   const isInert = (/** @type {Element} */ element) => (modal && !encloses(modal, element)) || !!element.closest('[inert]') ||
     getComputedStyle(element).getPropertyValue('interactivity') === 'inert';
-  const isThere = (/** @type {Element} */ element) => isShown(faceOf(element)) || (sizeless && declared.has(element) && isRendered(element));
-  return candidates.filter(element => (declared.has(element) || !delegates(element)) && isThere(element) && !isInert(element));
+  const isThere = (/** @type {Element} */ element) => (isShown(faceOf(element)) && !element.matches('area')) ||
+    (sizeless && declared.has(element) && isRendered(element));
+  return candidates.filter(element => (declared.has(element) || !delegates(element)) && isThere(element) && !isInert(element) && (charts || !isChart(element)));
 }
 
 /**
@@ -69,10 +71,10 @@ function controlElements({ sizeless } = {}) {
  * @param {Element} element
  */
 function isChart(element) {
-  if (element.matches(`${DECLARED_CONTROL}, [tabindex]`) || /pointer|grab/.test(getComputedStyle(element).cursor)) return false;
+  if (!listensForMoves(element) || element.matches(`${DECLARED_CONTROL}, [tabindex]`) || /pointer|grab/.test(getComputedStyle(element).cursor)) return false;
   const area = (/** @type {Element} */ part) => boxOf(part).width * boxOf(part).height;
   const isPicture = [element, ...element.querySelectorAll('canvas, svg')].some(part => part.matches('canvas, svg') && area(part) > area(element) / 2);
-  return isPicture && listensForMoves(element) && (element.matches('[role~=img]') || hearsPressesAsMoves(element));
+  return isPicture && (element.matches('[role~=img]') || hearsPressesAsMoves(element));
 }
 
 /**

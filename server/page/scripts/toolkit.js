@@ -116,8 +116,6 @@ const toolkit = {
   controlElements,
   describeControls,
   faceOf,
-  imageOf,
-  isChart,
   aimAt,
   reveal,
   rootElement: () => document.documentElement,

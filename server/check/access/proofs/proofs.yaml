@@ -9,3 +9,7 @@
         "pointer-events: none": ""
     - rules: [keyboard]
       edit: {"<button ": '<button tabindex="-1" '}
+    - rules: [names, keyboard]
+      edit: {'<div class="sheet"></div>': '<input type="file" onblur="setTimeout(() => this.focus(), 10)">'}
+    - rules: [pause]
+      edit: {'<div class="sheet"></div>': '<p style="margin-top: 200px; animation: turn 1s infinite !important">Far down</p>'}
