@@ -19,6 +19,12 @@
   const isDisabled = (/** @type {Element} */ control) => control.matches(':disabled') || !!closest(control, '[aria-disabled=true]');
   const isOpaque = (/** @type {Element} */ element) => isShown(element) && element.checkVisibility({ opacityProperty: true });
 
+  /** @param {Element} element */
+  function isInView(element) {
+    const { x, y, width, height } = boxOf(element);
+    return x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
+  }
+
   /** Whether any part of an element is drawn, or can be scrolled to. @param {Element} element */
   function canBeSeen(element) {
     let { left, top, right, bottom } = element.getBoundingClientRect();
@@ -102,10 +108,14 @@
   /** Where Tab has stopped. @type {Set<Element>} */
   const stops = new Set();
 
-  /** The stop that is a control's own: itself, one inside it, or for a bare listener the one that it is a part of. @param {Element} control */
+  /**
+   * The stop that is a control's own: itself, one inside it, or for a bare listener or a combobox's text the one that it is a part of.
+   * @param {Element} control
+   */
   function stopOf(control) {
     if (stops.has(control)) return control;
-    const around = control.matches(`${NATIVE}, [role], [tabindex]`) ? undefined : closest(control, `${NATIVE}, label, [role], [tabindex]`);
+    const around = control.matches('[role~=combobox] [role~=textbox]:not([tabindex])') ? closest(control, '[role~=combobox]')
+      : control.matches(`${NATIVE}, [role], [tabindex]`) ? undefined : closest(control, `${NATIVE}, label, [role], [tabindex]`);
     const owner = around instanceof HTMLLabelElement ? around.control : around;
     return owner && stops.has(owner) ? owner : [...stops].find(stop => encloses(control, stop));
   }
@@ -204,6 +214,7 @@
         seen: canBeSeen(face),
         sizeless: !isShown(face),
         transparent: isShown(face) && !isOpaque(face),
+        inView: isInView(face),
       };
     },
 
@@ -211,8 +222,7 @@
     reveal(control) {
       const face = faceOf(control);
       const { x, y, width, height } = boxOf(face);
-      const inView = x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
-      if (self === top && inView && encloses(face, elementAt(x + width / 2, y + height / 2))) return false;
+      if (self === top && isInView(face) && encloses(face, elementAt(x + width / 2, y + height / 2))) return false;
       face.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
       return self !== top || boxOf(face).x !== x || boxOf(face).y !== y;
     },

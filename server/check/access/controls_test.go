@@ -1,6 +1,7 @@
 package access_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ func only(rules ...string) api.AccessRequest {
 	request := api.AccessRequest{Exploring: api.Exploring{States: []api.State{}}}
 	request.View = api.View{Width: 240, Height: 160}
 	for _, rule := range []string{"pause", "names", "keyboard", "focus", "pointer"} {
-		if !strings.Contains(strings.Join(rules, " "), rule) {
+		if !slices.Contains(rules, rule) {
 			request.Skip = append(request.Skip, rule)
 		}
 	}
@@ -114,10 +115,25 @@ func TestControlsThatComeLaterAreExaminedThen(t *testing.T) {
 		<img usemap=#m alt=Plan ` + picture + `><map name=m><area href=/d alt=Room shape=circle coords=6,6,5></map>
 		<p style="margin-top: 400px"><button id=a class=deaf style="opacity: 0; transition: opacity 1s">b</button></p>`
 	request := only("names", "pointer")
-	request.States = nil
-	result := run(t, page+whenSeen(`a.style.opacity = 1`), request)
+	request.Exploring = using(1).Exploring
+	result := run(t, page+whenSeen(`setTimeout(() => a.style.opacity = 1, 100)`), request)
 	wantFindings(t, result, "pointer", "#a has pointer-events", "#off has pointer-events")
 	if got := checktest.Reading(t, result, "names").Examined; got != 4 {
 		t.Errorf("%d names were examined, want 4", got)
+	}
+	if got := checktest.Reading(t, result, "names").LeftOut; got != "1 state past max_controls" {
+		t.Errorf("names left out %q", got)
+	}
+}
+
+func TestAPickerThatTheFocusLeftOpenHidesNoRing(t *testing.T) {
+	const page = `<style>#day { outline: 0 } #picker { position: absolute; inset: 40px 0 0; background: #ccc }</style>
+		<input id=day onfocus="setTimeout(() => picker.hidden = false, 100)"><i id=picker hidden></i>
+		<p style="margin-top: 40px"><button style="outline: 0" onfocus="setTimeout(() => this.style.background = 'red', 100)">a</button>
+		<span role=combobox tabindex=0><span role=textbox>Alaska</span></span>`
+	result := run(t, page, only("focus", "keyboard"))
+	checktest.Expect(t, result, api.Pass)
+	if reading := checktest.Reading(t, result, "focus"); reading.Examined != 4 {
+		t.Errorf("%d were examined, want 4; left out: %s", reading.Examined, reading.LeftOut)
 	}
 }

@@ -41,6 +41,7 @@ type description struct {
 	Seen        bool `json:"seen"`
 	Sizeless    bool `json:"sizeless"`
 	Transparent bool `json:"transparent"`
+	InView      bool `json:"inView"`
 }
 
 // usable says that every rule applies to the control.
@@ -69,6 +70,9 @@ func (g *gatherer) everyState(ctx context.Context) error {
 	if g.plan, err = states.Survey(ctx, g.job, g.request.Scene, page, g.request.Exploring); err != nil {
 		return err
 	}
+	if err := g.countUnused(ctx, page); err != nil {
+		return err
+	}
 	if err := g.examine(ctx, page, states.State{Name: states.Rest, ReadyMS: g.plan.ReadyMS}); err != nil {
 		return err
 	}
@@ -77,11 +81,28 @@ func (g *gatherer) everyState(ctx context.Context) error {
 			return nil
 		}
 		page, err := g.enter(ctx, s)
-		if err != nil {
-			return err
+		if err == nil {
+			err = g.examine(ctx, page, s)
 		}
-		return g.examine(ctx, page, s)
+		if states.IsMissed(err) {
+			g.gaps = g.gaps.Plus(check.Gap{Count: 1, What: "state(s) that could not be reached"})
+		}
+		return err
 	})
+}
+
+// countUnused counts the controls that might bring others, and that the plan does not use. The plan's own count has links too.
+func (g *gatherer) countUnused(ctx context.Context, page scene.Page) error {
+	if g.plan.LeftOut == 0 {
+		return nil
+	}
+	controls, err := page.Controls(ctx)
+	unused := slices.DeleteFunc(controls, func(c scene.Control) bool {
+		return c.Disabled || c.Leaves || len(c.Uses) == 0 ||
+			slices.ContainsFunc(g.plan.States, func(s states.State) bool { return s.Selector == c.Selector && !s.Hovers() })
+	})
+	g.gaps = g.gaps.Plus(check.Gap{Count: len(unused), What: "state(s) past max_controls"})
+	return err
 }
 
 // enter loads a state. In one that was found by itself, only the controls that it brings are listed.
@@ -217,14 +238,17 @@ func (a *audit) awaitEntrances(ctx context.Context) error {
 		if !c.Transparent {
 			continue
 		}
-		if _, err := reveal(ctx, a.page, c.element); err != nil {
-			return err
-		}
 		about, err := scene.Call[description](ctx, c.element, script, "describe")
+		if err == nil && about.Value.Transparent && !about.Value.InView {
+			if err := a.page.Center(ctx, about.Frame.Prefix+about.Value.Selector); err != nil && !states.IsMissed(states.Missed(err)) {
+				return err
+			}
+			about, err = scene.Call[description](ctx, c.element, script, "describe")
+		}
 		if err != nil {
 			return err
 		}
-		c.description = about.Value
+		c.Seen, c.Transparent = about.Value.Seen, about.Value.Transparent
 	}
 	return nil
 }

@@ -39,8 +39,13 @@
       frames.flatMap(Object.keys).every(name => FADING.test(name));
   }
 
+  /** Libraries put a transform that does nothing beside a fade, to get a layer. @param {Animation} animation */
+  const goesNowhere = ({ effect }) => effect instanceof KeyframeEffect && effect.getKeyframes().every(({ transform }) =>
+    /^(none|translate\w*\((0(px)?,? ?)+\))$/.test(String(transform)));
+
   /** @param {Animation} animation */
   function moves(animation) {
+    if (animation instanceof CSSTransition && goesNowhere(animation)) return false;
     const { activeDuration } = animation.effect?.getComputedTiming() ?? {};
     return Number(activeDuration) > INSTANT_MS && !isBriefFade(animation);
   }
@@ -74,11 +79,11 @@
   }
 
   /** A bar that shrinks as the page scrolls answers the reader, as a hover does, and has not been scrolled to. @param {Element} element */
-  const isPinned = element => lineOf(element).some(at => /fixed|sticky/.test(getComputedStyle(at).position) && boxOf(at).height < innerHeight / 2);
+  const isBar = element => /fixed|sticky/.test(getComputedStyle(element).position) && boxOf(element).height < innerHeight / 2;
 
   /** @param {Element} element */
   function suspect(element) {
-    if (!suspects.has(element) && !(arriving && isPinned(element))) suspects.add(element);
+    if (!suspects.has(element) && !(arriving && lineOf(element).some(isBar))) suspects.add(element);
   }
 
   /** @param {Element} element */
@@ -209,10 +214,15 @@
       return here.map(describe);
     },
 
-    /** Scrolls as the tour had, and says whether any suspect is in view. @type {(within: Element | null, screen: Suspect[]) => boolean} */
+    /**
+     * Scrolls as the tour had, with the bars hidden, and says whether any suspect is in view.
+     * @type {(within: Element | null, screen: Suspect[]) => boolean}
+     */
     scrollTo(_, screen) {
       const own = screen.filter(({ address, index }) => address === location.href && atFirst[index]);
       if (!watched.length) {
+        const bars = atFirst.filter(element => isBar(element) && !own.some(({ index }) => encloses(element, atFirst[index])));
+        for (const bar of bars) bar.animate({ opacity: [0, 0] }, { fill: 'forwards' });
         for (const { index, offsets } of own) {
           for (const [i, at] of [...lineOf(atFirst[index])].slice(0, offsets.length).entries()) {
             at.scrollTo({ left: offsets[i][0], top: offsets[i][1], behavior: 'instant' });

@@ -70,10 +70,9 @@ func TestABriefFadeAndAPlainAnswerToScrollingAreNoMotion(t *testing.T) {
 	for name, html := range map[string]string{
 		"a fade":                  `<div id=a class=fade></div>`,
 		"a fade when seen":        gap + square + whenSeen(`a.className = "fade"`),
-		"a late image":            gap + square + whenSeen(`setTimeout(() => a.style.background = "blue", 150)`),
 		"a bar that shrinks":      shrinkingBar + gap + gap,
 		"out of a reader's reach": `<div style="height: 60px; overflow: hidden">` + gap + blinking + `</div>` + gap,
-		"beside a false suspect": gap + `<div class=blink style="width: 10px; height: 10px"></div><div id=a style="margin-left: 90px"></div>` +
+		"a late change and a bar beside a blank that blinks": shrinkingBar + gap + `<div class=blink style="height: 90px; width: 10px"></div><div id=a style="margin-left: 90px"></div>` +
 			whenSeen(`setTimeout(() => a.style.background = "blue", 150)`),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -22,8 +22,9 @@ type hit struct {
 	OffSwitch string `json:"offSwitch"`
 }
 
+// tryPointer also finds what covers a control, which the rule on focus names.
 func (a *audit) tryPointer(ctx context.Context) error {
-	if !a.wanted(pointer) {
+	if !a.wanted(pointer) && !a.wanted(focus) {
 		return nil
 	}
 	for _, c := range a.candidates {
