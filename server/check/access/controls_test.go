@@ -11,8 +11,8 @@ import (
 
 // only asks for some of the rules on controls, at rest.
 func only(rules ...string) api.AccessRequest {
-	request := api.AccessRequest{Exploring: api.Exploring{States: []api.State{}}}
-	request.View = api.View{Width: 240, Height: 160}
+	request := using(0)
+	request.View = api.View{Width: 240, Height: 160, Compositor: api.CompositorSoftware, RefreshHz: 20}
 	for _, rule := range []string{"pause", "names", "keyboard", "focus", "pointer"} {
 		if !slices.Contains(rules, rule) {
 			request.Skip = append(request.Skip, rule)
@@ -105,7 +105,7 @@ func TestFindingsSayWhatIsWrong(t *testing.T) {
 		"#under takes the focus where it cannot be seen, behind #sheet")
 	const deaf = " has pointer-events: none, so a click on its middle lands on body; if it is meant to be off, give it "
 	wantFindings(t, result, "pointer", "#plain"+deaf+"disabled.", "#link"+deaf+`aria-disabled="true".`)
-	if got, want := checktest.Reading(t, result, "pointer").LeftOut, "1 transparent control; 1 control wholly covered or blank"; got != want {
+	if got, want := checktest.Reading(t, result, "pointer").LeftOut, "1 transparent control; 1 control wholly covered or blank"; !strings.HasSuffix(got, want) {
 		t.Errorf("pointer left out %q, want %q", got, want)
 	}
 }

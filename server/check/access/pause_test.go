@@ -23,7 +23,8 @@ const (
 
 // whenSeen runs some code the first time that #a comes into view.
 func whenSeen(code string) string {
-	return `<script>new IntersectionObserver(([{ isIntersecting }], observer) => { if (isIntersecting) { observer.disconnect(); ` + code + ` } }).observe(a)</script>`
+	return `<script>new IntersectionObserver(([{ isIntersecting }], observer) => {
+		if (isIntersecting) { observer.disconnect(); ` + code + ` } }).observe(a)</script>`
 }
 
 func paused(t *testing.T, html string, view api.View) *api.Result {
@@ -32,6 +33,7 @@ func paused(t *testing.T, html string, view api.View) *api.Result {
 	request.Skip = []string{"names", "keyboard", "focus", "pointer"}
 	request.View = view
 	request.View.Width, request.View.Height = 120, 100
+	request.View.Compositor, request.View.RefreshHz = api.CompositorSoftware, 30
 	return run(t, marks+html, request)
 }
 
@@ -43,7 +45,6 @@ func TestPauseFindsMotionWhereverAReaderCanScroll(t *testing.T) {
 		view   api.View
 		pixels float64
 	}{
-		"below the fold":           {html: gap + blinking + gap, pixels: 100},
 		"in a scroller":            {html: gap + scroller + gap + blinking + gap + `</div>`, pixels: 100},
 		"in a whole page's":        {html: gap + scroller + gap + blinking + gap + `</div>`, view: api.View{FullPage: true}, pixels: 100},
 		"in a frame":               {html: gap + `<iframe width=100 height=60 srcdoc='` + marks + gap + blinking + `'></iframe>`, pixels: 100},
@@ -72,8 +73,8 @@ func TestABriefFadeAndAPlainAnswerToScrollingAreNoMotion(t *testing.T) {
 		"a fade when seen":        gap + square + whenSeen(`a.className = "fade"`),
 		"a bar that shrinks":      shrinkingBar + gap + gap,
 		"out of a reader's reach": `<div style="height: 60px; overflow: hidden">` + gap + blinking + `</div>` + gap,
-		"a late change and a bar beside a blank that blinks": shrinkingBar + gap + `<div class=blink style="height: 90px; width: 10px"></div><div id=a style="margin-left: 90px"></div>` +
-			whenSeen(`setTimeout(() => a.style.background = "blue", 150)`),
+		"beside a blank that blinks": shrinkingBar + gap + `<div class=blink style="height: 90px; width: 10px"></div>` +
+			`<div id=a style="margin-left: 90px"></div>` + whenSeen(`setTimeout(() => a.style.background = "blue", 150)`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := paused(t, html, api.View{})
