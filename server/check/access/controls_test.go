@@ -128,7 +128,7 @@ func TestControlsThatComeLaterAreExaminedThen(t *testing.T) {
 
 func TestAPickerThatTheFocusLeftOpenHidesNoRing(t *testing.T) {
 	const page = `<style>#day { outline: 0 } #picker { position: absolute; inset: 40px 0 0; background: #ccc }</style>
-		<input id=day onfocus="setTimeout(() => picker.hidden = false, 100)"><i id=picker hidden></i>
+		<button id=day onfocus="setTimeout(() => picker.hidden = false, 100)">Day</button><i id=picker hidden></i>
 		<p style="margin-top: 40px"><button style="outline: 0" onfocus="setTimeout(() => this.style.background = 'red', 100)">a</button>
 		<span role=combobox tabindex=0><span role=textbox>Alaska</span></span>`
 	result := run(t, page, only("focus", "keyboard"))
