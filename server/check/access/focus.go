@@ -13,7 +13,8 @@ const (
 	// fewestRingPixels is less than a text caret has.
 	fewestRingPixels = 4
 	// ringReach is how far from its control, in CSS px, a sign of focus is looked for where time has to pass.
-	ringReach = 48
+	ringReach  = 48
+	unpictured = "control(s) whose focus could not be pictured"
 )
 
 // ring is what the focus did to the picture.
@@ -27,7 +28,7 @@ const (
 
 // tryFocus takes the page with and without the focus on each control, at one instant of page time.
 func (a *audit) tryFocus(ctx context.Context) error {
-	if !a.wanted(focus) {
+	if !a.wanted(focus) || len(a.candidates) == 0 {
 		return nil
 	}
 	if err := a.page.Unhover(ctx); err != nil { // hover and focus often share a style
@@ -37,6 +38,9 @@ func (a *audit) tryFocus(ctx context.Context) error {
 		return err
 	}
 	for _, c := range a.candidates {
+		if !c.Seen && !c.tabbed {
+			continue
+		}
 		if err := a.compareFocus(ctx, c); err != nil {
 			return err
 		}
@@ -77,10 +81,21 @@ func (a *audit) compareFocus(ctx context.Context, c *candidate) error {
 	if c.ring == ringShows || !c.tabbed {
 		return nil
 	}
-	return a.record(ctx, c, focus, noRing)
+	return a.record(ctx, c, focus, c.noRing())
 }
 
-const noRing = "looks the same with the focus as without."
+// noRing tells a control that lacks a ring from one on which no ring could be seen.
+func (c *candidate) noRing() string {
+	switch {
+	case c.Sizeless:
+		return "takes the focus and has no size, so it cannot be seen."
+	case !c.Seen:
+		return "takes the focus where it cannot be seen; show it when it has the focus, or make it inert while it is hidden."
+	case c.cover != "":
+		return "takes the focus where it cannot be seen, behind " + c.cover + "; uncover it, or make it inert while it is covered."
+	}
+	return "looks the same with the focus as without."
+}
 
 // moveFocus gives a control the focus or takes it away, and says whether the page let it.
 func (a *audit) moveFocus(ctx context.Context, control scene.Element, on bool) (bool, error) {
@@ -98,117 +113,21 @@ func differs(a, b *image.NRGBA, area image.Rectangle) bool {
 	return a.Rect != b.Rect || measure.Differ(measure.Crop(a, area), measure.Crop(b, area), changeLevels).Pixels >= fewestRingPixels
 }
 
-// judgeFocus settles the controls that the keyboard reaches. It may close the page.
+// judgeFocus settles the controls that the keyboard reaches.
 func (a *audit) judgeFocus(ctx context.Context) error {
-	var late []*candidate
 	for _, c := range a.candidates {
 		switch {
 		case !a.wanted(focus) || !c.reached || (c.ring == ringUntried && !c.tabbed):
 			continue
 		case c.ring == ringUntried:
-			c.findings[focus] = finding{unexamined: true}
+			c.findings[focus] = finding{unexamined: unpictured}
 		case c.ring == ringShows:
 			c.findings[focus] = finding{}
 		case !c.tabbed:
-			if err := a.record(ctx, c, focus, noRing); err != nil {
+			if err := a.record(ctx, c, focus, c.noRing()); err != nil {
 				return err
 			}
 		}
-		if c.ring == ringLate {
-			late = append(late, c)
-		}
 	}
-	if len(late) == 0 {
-		return nil
-	}
-	a.page.Close()
-	return a.awaitRings(ctx, late)
-}
-
-// awaitRings looks for a ring that takes time to appear. Two loads pass the same times, one of them giving
-// the focus, so that whatever else moves is the same in both.
-func (a *audit) awaitRings(ctx context.Context, late []*candidate) error {
-	faults := make([]finding, len(late))
-	for i, c := range late {
-		faults[i], c.findings[focus] = c.findings[focus], finding{unexamined: true}
-	}
-	plain, err := a.surroundings(ctx, late, false)
-	if err != nil {
-		return err
-	}
-	focused, err := a.surroundings(ctx, late, true)
-	for i, with := range focused {
-		switch {
-		case with == nil || plain[i] == nil:
-		case with.divergesFrom(*plain[i]):
-			late[i].findings[focus] = finding{}
-		default:
-			late[i].findings[focus] = faults[i]
-		}
-	}
-	return err
-}
-
-// surroundings pictures each control in turn in a fresh load. An entry is nil if that load lacks the control.
-func (a *audit) surroundings(ctx context.Context, controls []*candidate, focused bool) (pictures []*focusPictures, err error) {
-	if a.page, err = a.enter(ctx, a.state); err != nil {
-		return nil, err
-	}
-	defer a.page.Close()
-	elements, err := a.page.Elements(ctx, script, "controls")
-	if err == nil {
-		err = a.page.Unhover(ctx)
-	}
-	if err == nil {
-		err = a.page.Do(ctx, api.Step{Press: "Shift"}) // scripts show a ring only to those who have used the keyboard
-	}
-	for _, c := range controls {
-		var around *focusPictures
-		if err == nil && c.index < len(elements) {
-			around, err = a.surrounding(ctx, elements[c.index], focused)
-		}
-		pictures = append(pictures, around)
-	}
-	return pictures, err
-}
-
-// focusPictures is the page around a control, before and after its turn to have the focus.
-type focusPictures struct{ before, after *image.NRGBA }
-
-// divergesFrom says whether two loads come to differ during a control's turn. What an earlier control's focus left behind does not count.
-func (t focusPictures) divergesFrom(other focusPictures) bool {
-	if t.after.Rect != other.after.Rect || t.before.Rect != t.after.Rect || other.before.Rect != t.after.Rect {
-		return true
-	}
-	earlier, later := measure.DifferenceMask(t.before, other.before, changeLevels), measure.DifferenceMask(t.after, other.after, changeLevels)
-	parted := 0
-	for i, alpha := range later.Pix {
-		if alpha > earlier.Pix[i] {
-			parted++
-		}
-	}
-	return parted >= fewestRingPixels
-}
-
-func (a *audit) surrounding(ctx context.Context, control scene.Element, focused bool) (*focusPictures, error) {
-	box, err := reveal(ctx, a.page, control)
-	if err != nil {
-		return nil, err
-	}
-	var pictures [2]*image.NRGBA
-	for i, on := range []bool{false, focused} {
-		if _, err := control.Call(ctx, script, "setFocus", on); err != nil {
-			return nil, err
-		}
-		// A transition starts in the frame that follows the focus, so one must be drawn before time passes.
-		if err := a.page.Do(ctx, api.Step{WaitMS: new(0.0)}, api.Step{WaitMS: new(float64(answerMS))}); err != nil {
-			return nil, err
-		}
-		whole, err := a.page.Picture(ctx)
-		if err != nil {
-			return nil, err
-		}
-		pictures[i] = measure.Crop(whole, pixelsOf(box, ringReach, a.page.Canvas().Scale))
-	}
-	return &focusPictures{pictures[0], pictures[1]}, nil
+	return nil
 }

@@ -3,7 +3,8 @@
 const CONTROL_ROLES = 'button link switch checkbox radio tab menuitem menuitemcheckbox menuitemradio ' +
   'option slider spinbutton combobox textbox searchbox treeitem';
 const DECLARED_CONTROL = [
-  'a[href]', 'button', 'input:not([type=hidden])', 'select', 'textarea', 'summary', '[contenteditable]:not([contenteditable=false])',
+  'a[href]', 'area[href]', 'button', 'input:not([type=hidden])', 'select', 'textarea', 'details > summary:first-of-type',
+  '[contenteditable]:not([contenteditable=false])',
   ...CONTROL_ROLES.split(' ').map(role => `[role~=${role}]`),
 ].join();
 const TEXT_FIELD = 'textarea, [contenteditable], [role~=textbox], [role~=searchbox], input:not([type]), ' +
@@ -12,11 +13,19 @@ const TEXT_FIELD = 'textarea, [contenteditable], [role~=textbox], [role~=searchb
 /** @param {Element} element */
 const labelsOf = element => [.../** @type {HTMLInputElement} */ (element).labels ?? []];
 
+/** The image on which an area of an image map lies. @param {Element} area */
+function imageOf(area) {
+  const map = area.closest('map');
+  const images = /** @type {Document | ShadowRoot} */ (area.getRootNode()).querySelectorAll('img');
+  return [...images].find(image => map && image.useMap === `#${map.name || map.id}` && isShown(image));
+}
+
 /**
- * What is drawn for a control: itself, or its label where a styled label stands in for it.
+ * What is drawn for a control: itself, its label where a styled label stands in for it, or an area's image.
  * @param {Element} control
  */
 function faceOf(control) {
+  if (control instanceof HTMLAreaElement) return imageOf(control) ?? control;
   const { width, height } = control.getBoundingClientRect();
   const { clip, clipPath, pointerEvents } = getComputedStyle(control);
   const tuckedAway = clip !== 'auto' || clipPath === 'inset(50%)' || pointerEvents === 'none';
@@ -24,8 +33,23 @@ function faceOf(control) {
   return drawn ? control : labelsOf(control).find(isShown) ?? control;
 }
 
-/** Every control that is shown, and is neither inert nor behind a modal dialog, in document order. */
-function controlElements() {
+/**
+ * Whether the keyboard and screen readers know of an element, which they do even if it has no size or no box.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isRendered(element) {
+  if (element instanceof HTMLAreaElement) return !!imageOf(element);
+  const { display, visibility } = getComputedStyle(element);
+  const parent = parentOf(element);
+  return display === 'contents' ? visibility === 'visible' && !!parent && isRendered(parent) : element.checkVisibility({ visibilityProperty: true });
+}
+
+/**
+ * Every control that is shown, and is neither inert nor behind a modal dialog, in document order.
+ * @param {{sizeless?: boolean, charts?: boolean}} [which] sizeless adds those that have no box of their own to aim at
+ */
+function controlElements({ sizeless = false, charts = true } = {}) {
   const elements = [...allElements()];
   const declared = new Set(elements.filter(element => element.matches(DECLARED_CONTROL)));
   const candidates = elements.filter(element => declared.has(element) || (listensForPress(element) && !element.matches('html, body, label')));
@@ -37,7 +61,20 @@ function controlElements() {
   const modal = elements.findLast(element => element.matches('dialog:modal'));
   const isInert = (/** @type {Element} */ element) => (modal && !encloses(modal, element)) || !!element.closest('[inert]') ||
     getComputedStyle(element).getPropertyValue('interactivity') === 'inert';
-  return candidates.filter(element => (declared.has(element) || !delegates(element)) && isShown(faceOf(element)) && !isInert(element));
+  const isThere = (/** @type {Element} */ element) => (isShown(faceOf(element)) && !element.matches('area')) ||
+    (sizeless && declared.has(element) && isRendered(element));
+  return candidates.filter(element => (declared.has(element) || !delegates(element)) && isThere(element) && !isInert(element) && (charts || !isChart(element)));
+}
+
+/**
+ * Whether an element is a picture that follows the pointer, as a chart does to place its tooltip, and shows no sign of being a control.
+ * @param {Element} element
+ */
+function isChart(element) {
+  if (!listensForMoves(element) || element.matches(`${DECLARED_CONTROL}, [tabindex]`) || /pointer|grab/.test(getComputedStyle(element).cursor)) return false;
+  const area = (/** @type {Element} */ part) => boxOf(part).width * boxOf(part).height;
+  const isPicture = [element, ...element.querySelectorAll('canvas, svg')].some(part => part.matches('canvas, svg') && area(part) > area(element) / 2);
+  return isPicture && (element.matches('[role~=img]') || hearsPressesAsMoves(element));
 }
 
 /**
