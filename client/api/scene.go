@@ -13,12 +13,15 @@ func (s *Scene) SceneOf() *Scene { return s }
 
 // Source is exactly one of HTML, URL and File.
 type Source struct {
-	HTML         string            `json:"html,omitempty" ratchet:"same" doc:"A page's text. It can refer to the uploads."`
-	URL          string            `json:"url,omitempty" ratchet:"same" doc:"An http or https address."`
-	File         string            `json:"file,omitempty" ratchet:"same" doc:"An uploaded path, with an optional ?query: a page, SVG, image or video."`
-	Headers      map[string]string `json:"headers,omitempty" ratchet:"free" doc:"Sent to the source's origin only."`
-	StorageState *StorageState     `json:"storage_state,omitempty" ratchet:"free" doc:"Cookies and localStorage, in Playwright's format."`
-	InitScript   string            `json:"init_script,omitempty" ratchet:"same" doc:"JavaScript that runs in every frame ahead of the page's own."`
+	HTML              string            `json:"html,omitempty" ratchet:"same" doc:"A page's text. It can refer to the uploads."`
+	URL               string            `json:"url,omitempty" ratchet:"same" doc:"An http or https address."`
+	File              string            `json:"file,omitempty" ratchet:"same" doc:"An uploaded path, with an optional ?query: a page, SVG, image or video."`
+	Path              string            `json:"path,omitempty" ratchet:"same" doc:"The route to open in a site, such as /pricing?plan=team. Default: the source itself."`
+	SPA               bool              `json:"spa,omitempty" ratchet:"same" doc:"Answers a navigation that finds no upload with index.html. Never an asset."`
+	IgnoreHTTPSErrors bool              `json:"ignore_https_errors,omitempty" ratchet:"free" doc:"Accepts any certificate of the source's origin, and of no other."`
+	Headers           map[string]string `json:"headers,omitempty" ratchet:"free" doc:"Sent to the source's origin only."`
+	StorageState      *StorageState     `json:"storage_state,omitempty" ratchet:"free" doc:"Cookies and localStorage, in Playwright's format."`
+	InitScript        string            `json:"init_script,omitempty" ratchet:"same" doc:"JavaScript that runs in every frame ahead of the page's own."`
 }
 
 // StorageState is a logged-in session, as Playwright saves it.
@@ -56,6 +59,7 @@ type StoredItem struct {
 
 // View says how a source is shown.
 type View struct {
+	Device              string   `json:"device,omitempty" ratchet:"same" enum:"desktop,tablet,phone" doc:"Sets size, scale, touch, pointer and user agent, which other fields override."`
 	Width               int      `json:"width,omitempty" ratchet:"same" doc:"Viewport in CSS px. Default: 1280, the check's own, or a media file's own."`
 	Height              int      `json:"height,omitempty" ratchet:"same" doc:"Viewport in CSS px. Default: 800, the check's own, or a media file's own."`
 	Scale               float64  `json:"scale,omitempty" ratchet:"same" doc:"Device pixel ratio. Default: 1, or the check's own."`
