@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
@@ -34,7 +35,7 @@ func readStream(response *http.Response) (*Stream, []string, error) {
 		Notes:      headerList(response.Header, api.NotesHeader),
 		Missing:    headerList(response.Header, api.MissingHeader),
 	}
-	return stream, stream.Missing, nil
+	return stream, slices.Concat(stream.Missing, headerList(response.Header, api.RoutesHeader)), nil
 }
 
 func headerList(header http.Header, name string) []string {
@@ -62,7 +63,7 @@ func readJSON[T any](response *http.Response) (*T, []string, error) {
 	}
 	var missing []string
 	for _, file := range job.Loaded {
-		if file.Missing {
+		if file.Missing || file.Route {
 			missing = append(missing, file.Path)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/textproto"
 	"os"
+	"slices"
 
 	"github.com/vernier/vernier/client/internal/needs"
 )
@@ -54,7 +55,7 @@ func newForm(request any, uploads []Upload) (*form, error) {
 		if len(named) == 0 && len(f.parts) == 0 && !needs.HasSource(encoded) {
 			named = []string{"index.html"}
 		}
-		f.supply(append(named, f.known...))
+		f.supply(slices.Concat(named, needs.ForRoute(encoded), f.known))
 	}
 	return f, nil
 }

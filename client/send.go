@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -45,7 +46,7 @@ func postForStream(ctx context.Context, c *Client, route string, request any, up
 }
 
 // exchange posts a request, and posts it again for as long as the job missed files that the uploads can supply.
-// Every round adds a file, so the rounds end.
+// That includes a file which would have answered a route. Every round adds a file, so the rounds end.
 func exchange[T any](ctx context.Context, c *Client, route string, body *form,
 	read func(*http.Response) (answer *T, missing []string, err error), discard func(*T),
 ) (*T, error) {
@@ -54,7 +55,7 @@ func exchange[T any](ctx context.Context, c *Client, route string, body *form,
 		var missing []string
 		response, err := c.send(ctx, route, body)
 		if problem, ok := errors.AsType[*api.Problem](err); ok {
-			missing = problem.Missing
+			missing = slices.Concat(problem.Missing, problem.Routes)
 		} else if err == nil {
 			answer, missing, err = read(response)
 		}

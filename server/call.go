@@ -36,6 +36,7 @@ type call struct {
 	uploads *upload.Set
 	job     *job.Job
 	missing []string
+	routes  []string
 }
 
 var usableRequestID = regexp.MustCompile(`^[ -~]{1,200}$`)
@@ -91,7 +92,7 @@ func (c *call) serveJob(r route) (err error) {
 		return err
 	}
 	defer func() {
-		c.missing = c.uploads.Missing()
+		c.missing, c.routes = c.uploads.Missing(), c.uploads.Routes()
 		if err := c.uploads.Remove(); err != nil {
 			s.config.Log.Warn("a request's files were left behind", zap.String("id", c.id), zap.Error(err))
 		}

@@ -77,6 +77,7 @@ func operation(r route, types huma.Registry) *huma.Operation {
 	if r.request != nil && len(r.mediaTypes) > 0 {
 		list := &huma.Schema{Type: huma.TypeString}
 		answer.Headers = map[string]*huma.Param{
+			api.RoutesHeader:  {Schema: list, Description: "Paths at which a file would have answered a route: query-escaped, with commas between."},
 			api.MissingHeader: {Schema: list, Description: "Paths looked for among the uploads and not found: query-escaped, with commas between."},
 			api.NotesHeader:   {Schema: list, Description: "The job's notes: query-escaped, with commas between."},
 		}

@@ -33,7 +33,7 @@ var statuses = map[api.Code]int{
 func (c *call) sendProblem(problem api.Problem) {
 	problem.Status = cmp.Or(problem.Status, statuses[problem.Code], http.StatusUnprocessableEntity)
 	problem.Title = cmp.Or(problem.Title, http.StatusText(problem.Status))
-	problem.Missing = c.missing
+	problem.Missing, problem.Routes = c.missing, c.routes
 	switch problem.Code {
 	case api.Busy:
 		c.http.Set(fiber.HeaderRetryAfter, "1")

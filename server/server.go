@@ -110,7 +110,9 @@ func (s *Server) acquire(ctx context.Context) (err error) {
 	s.runner.Workers = media.NewWorkers(workersPerSlot*limits.Browsers, media.Limits{
 		MaxSide: limits.SidePx, MaxPixels: limits.Pixels, MaxFrames: limits.Frames, MemoryBytes: limits.MemoryBytes,
 	})
-	s.runner.Renderer = func() api.Renderer { return api.Renderer{Chromium: s.info.Chromium, FFmpeg: s.info.FFmpeg, Fonts: s.info.Fonts} }
+	s.runner.Renderer = func() api.Renderer {
+		return api.Renderer{Chromium: s.info.Chromium, FFmpeg: s.info.FFmpeg, Fonts: s.info.Fonts}
+	}
 	s.info = api.Info{
 		Version: config.Version, Commit: config.Commit, Chromium: s.runner.Pool.Version(), FFmpeg: media.Version(),
 		Fonts: <-fonts, Sandbox: config.sandboxed(), Limits: limits,

@@ -19,6 +19,7 @@ import (
 // Node and most load balancers refuse an answer whose headers pass 16 KiB together.
 const (
 	maxMissingHeaderBytes = 8 << 10
+	maxRoutesHeaderBytes  = 2 << 10
 	maxNotesHeaderBytes   = 3 << 10
 )
 
@@ -69,6 +70,7 @@ func (c *call) judge(which check.Check, request api.CheckRequest) (api.Result, e
 	if which.TakesFile() {
 		c.nameOnlyUpload(&request.SceneOf().Source)
 	}
+	c.job.MarkFolder(&request.SceneOf().Source)
 	run, err := which.Prepare(request, c.job.Limits())
 	if err != nil {
 		return api.Result{}, err
@@ -111,6 +113,7 @@ func (c *call) sendFile(file output.File) error {
 		c.http.Set(fiber.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
 	}
 	c.setList(api.MissingHeader, c.uploads.Missing(), maxMissingHeaderBytes)
+	c.setList(api.RoutesHeader, c.uploads.Routes(), maxRoutesHeaderBytes)
 	c.setList(api.NotesHeader, c.job.Notes(), maxNotesHeaderBytes)
 	return c.http.SendStream(content, int(stat.Size()))
 }

@@ -42,6 +42,7 @@ type Problem struct {
 	Code    Code     `json:"code"`
 	Detail  string   `json:"detail" doc:"The cause and the remedy."`
 	Missing []string `json:"missing,omitempty" doc:"Paths that the job looked for among the uploads and did not find."`
+	Routes  []string `json:"routes,omitempty" doc:"Paths that are not missed, at which a file would have answered a route."`
 }
 
 // Problemf makes a problem whose detail is formatted as by fmt.Sprintf.
@@ -52,8 +53,10 @@ func Problemf(code Code, format string, args ...any) *Problem {
 func (p *Problem) Error() string { return p.Detail }
 
 // MissingHeader lists, on an answer that is a file, the paths that the job looked for among the uploads and
-// did not find. NotesHeader lists its notes. Each holds query-escaped items with commas between them.
+// did not find. RoutesHeader lists those at which a file would have answered a route, and NotesHeader its notes.
+// Each holds query-escaped items with commas between them.
 const (
 	MissingHeader = "Vernier-Missing"
+	RoutesHeader  = "Vernier-Routes"
 	NotesHeader   = "Vernier-Notes"
 )

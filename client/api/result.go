@@ -94,6 +94,7 @@ type Loaded struct {
 	URL     string `json:"url,omitempty" doc:"Of anything else."`
 	SHA256  string `json:"sha256,omitempty" doc:"Of an upload's bytes."`
 	Missing bool   `json:"missing,omitempty" doc:"Looked for among the uploads, and not there."`
+	Route   bool   `json:"route,omitempty" doc:"Not there, and not missed: a file of this name would have answered a route."`
 }
 
 // Evidence is a picture of a reading.

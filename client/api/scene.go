@@ -16,7 +16,7 @@ type Source struct {
 	HTML              string            `json:"html,omitempty" ratchet:"same" doc:"A page's text. It can refer to the uploads."`
 	URL               string            `json:"url,omitempty" ratchet:"same" doc:"An http or https address."`
 	File              string            `json:"file,omitempty" ratchet:"same" doc:"An uploaded path, with an optional ?query: a page, SVG, image or video."`
-	Path              string            `json:"path,omitempty" ratchet:"same" doc:"The route to open in a site, such as /pricing?plan=team. Default: the source itself."`
+	Path              string            `json:"path,omitempty" ratchet:"same" doc:"The route to open, from the source's folder, such as /pricing?plan=team. Default: the source itself."`
 	SPA               bool              `json:"spa,omitempty" ratchet:"same" doc:"Answers a navigation that finds no upload with index.html. Never an asset."`
 	IgnoreHTTPSErrors bool              `json:"ignore_https_errors,omitempty" ratchet:"free" doc:"Accepts any certificate of the source's origin, and of no other."`
 	Headers           map[string]string `json:"headers,omitempty" ratchet:"free" doc:"Sent to the source's origin only."`

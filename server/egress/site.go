@@ -23,6 +23,11 @@ const Origin = "http://" + siteHost
 type Site struct {
 	// HTML, if any, is the page at the root.
 	HTML string
+	// Routed has a navigation to /name find name.html too, as static hosts do.
+	Routed bool
+	// SPA answers a navigation that finds no file with HTML or, if there is none, with the upload named Index.
+	SPA   bool
+	Index string
 	// Isolated adds COOP and COEP.
 	Isolated bool
 	// Videos may be nil, and then video elements get the uploads as they are.
@@ -54,8 +59,9 @@ func (p *Proxy) serveSite(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", "GET, HEAD")
 		http.Error(w, "uploads can only be read", http.StatusMethodNotAllowed)
 	case name == "" && site.HTML != "":
-		w.Header().Set("Content-Type", "text/html; charset=utf-8") // it came as JSON text, whatever it declares
-		http.ServeContent(w, r, "", time.Time{}, strings.NewReader(site.HTML))
+		serveHTML(w, r, site.HTML)
+	case site.Routed && isNavigation(r) && !upload.IsAsset(name) && !p.has(name) && !p.has(index):
+		p.serveRoute(w, r, site, name)
 	case name == "" || strings.HasSuffix(r.URL.Path, "/"):
 		p.serveUpload(w, r, index)
 	case !p.has(name) && p.has(index):
@@ -63,6 +69,45 @@ func (p *Proxy) serveSite(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, strings.TrimSuffix(URL(name)+"/?"+r.URL.RawQuery, "?"), http.StatusFound)
 	default:
 		p.serveUpload(w, r, name)
+	}
+}
+
+func serveHTML(w http.ResponseWriter, r *http.Request, html string) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8") // it came as JSON text, whatever it declares
+	http.ServeContent(w, r, "", time.Time{}, strings.NewReader(html))
+}
+
+// isNavigation is true of the main document's request, also when a service worker passes it on. A frame's is an asset.
+func isNavigation(r *http.Request) bool {
+	destination := r.Header.Get("Sec-Fetch-Dest")
+	return r.Header.Get("Sec-Fetch-Mode") == "navigate" && (destination == "document" || destination == "empty")
+}
+
+// serveRoute answers a navigation to a name that is no file and no folder.
+// It records each name that it tried, so that a result expires when a file appears there.
+func (p *Proxy) serveRoute(w http.ResponseWriter, r *http.Request, site *Site, name string) {
+	w.Header().Set("Cache-Control", "no-store") // a script that fetches the same address must get its 404
+	page := name + ".html"
+	switch {
+	case name == "":
+		name, page = "index.html", "index.html"
+	case strings.HasSuffix(name, ".html"):
+		page = name
+	}
+	p.uploads.PassOver(name)
+	if p.has(page) {
+		p.serveUpload(w, r, page)
+		return
+	}
+	p.uploads.PassOver(page)
+	switch {
+	case !site.SPA:
+		p.note(fmt.Sprintf("no file answers /%s; if the site's scripts draw that route, set source.spa (--spa)", name))
+		p.serveUpload(w, r, name)
+	case site.HTML != "":
+		serveHTML(w, r, site.HTML)
+	default:
+		p.serveUpload(w, r, site.Index)
 	}
 }
 

@@ -40,7 +40,7 @@ func (j *Job) Fetcher(source api.Source) (scene.Fetcher, error) {
 	if err != nil {
 		return nil, api.Problemf(api.Invalid, "source: %v", err)
 	}
-	if err := j.showSite(subject); err != nil {
+	if err := j.showSite(subject, at); err != nil {
 		return nil, err
 	}
 	return &fetcher{job: j, proxy: j.proxy, start: start, headers: source.Headers, client: &http.Client{
@@ -52,13 +52,16 @@ func (j *Job) Fetcher(source api.Source) (scene.Fetcher, error) {
 }
 
 // showSite has the job's proxy, which it starts if need be, serve the uploads as a scene asks.
-func (j *Job) showSite(s api.Scene) (err error) {
+func (j *Job) showSite(s api.Scene, at location) (err error) {
 	if j.proxy == nil {
 		if j.proxy, err = egress.Start(j.runner.Policy, j.uploads, j.Note); err != nil {
 			return err
 		}
 	}
-	site := egress.Site{HTML: s.Source.HTML, Isolated: s.View.CrossOriginIsolated}
+	site := egress.Site{
+		HTML: s.Source.HTML, Routed: s.Source.SPA || s.Source.Path != "", SPA: s.Source.SPA && s.Source.URL == "", Index: at.upload,
+		Isolated: s.View.CrossOriginIsolated,
+	}
 	if s.View.Clock != api.ClockReal {
 		site.Videos = &j.videos
 	}
@@ -98,6 +101,10 @@ func (f *fetcher) Get(ctx context.Context, address *url.URL) (*http.Response, er
 	}
 	if address.Scheme+"://"+address.Host != egress.Origin {
 		f.job.Requested(address.Redacted())
+	} else {
+		// A crawler follows links as a visitor does, so the uploads' routes answer it.
+		request.Header.Set("Sec-Fetch-Mode", "navigate")
+		request.Header.Set("Sec-Fetch-Dest", "document")
 	}
 	f.job.Allow(fetchPatience)
 	response, err := f.client.Do(request)

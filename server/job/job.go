@@ -73,7 +73,7 @@ func (j *Job) open(ctx context.Context, s api.Scene, anyStatus bool) (scene.Scen
 		return nil, err
 	}
 	j.lease.SecureOrigin = j.runner.Policy.SecureOrigin(s.Source.URL)
-	return j.openPage(ctx, s, at.pageURL, anyStatus)
+	return j.openPage(ctx, s, at, anyStatus)
 }
 
 func pageView(s api.Scene) api.View {
@@ -85,7 +85,7 @@ func pageView(s api.Scene) api.View {
 	return scene.Inherit(s.View, defaults)
 }
 
-func (j *Job) openPage(ctx context.Context, s api.Scene, url string, anyStatus bool) (scene.Scene, error) {
+func (j *Job) openPage(ctx context.Context, s api.Scene, at location, anyStatus bool) (scene.Scene, error) {
 	if j.page.Load() != nil {
 		return nil, errors.New("a job opened a page while another was open")
 	}
@@ -99,12 +99,12 @@ func (j *Job) openPage(ctx context.Context, s api.Scene, url string, anyStatus b
 			tab, j.proxy = spare.Tab, egress.Serve(spare.Proxy, j.runner.Policy, j.uploads, j.Note)
 		}
 	}
-	if err := j.showSite(s); err != nil {
+	if err := j.showSite(s, at); err != nil {
 		return nil, err
 	}
 	j.drewWith(s.View.Compositor)
 	options := page.Options{
-		Scene: s, URL: url, Tab: tab, Proxy: j.proxy.Address(), UploadOrigin: egress.Origin, AnyStatus: anyStatus,
+		Scene: s, URL: at.pageURL, Tab: tab, Proxy: j.proxy.Address(), UploadOrigin: egress.Origin, AnyStatus: anyStatus,
 		Host: pageHost{j, j.proxy}, Log: j.log(),
 	}
 	if j.runner.LogProtocol {

@@ -1,19 +1,23 @@
 package job
 
 import (
+	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/egress"
+	"github.com/vernier/vernier/server/scene"
 	"github.com/vernier/vernier/server/upload"
 )
 
-// location is where a scene's source is. One field is set.
+// location is where a scene's source is: a page or a media file.
 type location struct {
 	pageURL   string
 	mediaPath string
+	upload    string // the name of the page's file, if it has one
 }
 
 // Precheck refuses a scene whose source is not there or cannot be shown that way, without waiting for a slot.
@@ -22,7 +26,40 @@ func (j *Job) Precheck(s api.Scene) error {
 	return err
 }
 
+// MarkFolder ends a source.file that names a folder in a slash, which is how a site is told from a lone scene.
+func (j *Job) MarkFolder(source *api.Source) {
+	name, query := scene.CutQuery(source.File)
+	if _, isFolder := j.uploads.Find(path.Join(name, "index.html")); isFolder && name != "" {
+		source.File = strings.TrimSuffix(name, "/") + "/" + query
+	}
+}
+
 func (j *Job) locate(s api.Scene) (location, error) {
+	at, err := j.locateSource(s)
+	if err == nil && s.Source.Path != "" {
+		at.pageURL = routeURL(at.pageURL, s.Source.Path, at.upload != "")
+	}
+	return at, err
+}
+
+// routeURL puts a route under the folder of a source's address, whose query stays unless the route has its own.
+// The last part of a server's address is taken for a folder unless it names a page: /app, and not /app/index.html.
+func routeURL(address, route string, isUpload bool) string {
+	folder, query := scene.CutQuery(address)
+	parsed, err := url.Parse(folder)
+	if err == nil && (isUpload || pageName.MatchString(parsed.Path)) {
+		folder, _ = path.Split(folder)
+	}
+	query, _, _ = strings.Cut(query, "#")
+	if bare, own := scene.CutQuery(route); !strings.HasPrefix(own, "?") {
+		route = bare + query + own
+	}
+	return strings.TrimSuffix(folder, "/") + route
+}
+
+var pageName = regexp.MustCompile(`(?i)\.(x?html?|php)$`)
+
+func (j *Job) locateSource(s api.Scene) (location, error) {
 	switch {
 	case s.Source.URL != "":
 		return location{pageURL: s.Source.URL}, nil
@@ -38,7 +75,9 @@ func (j *Job) locate(s api.Scene) (location, error) {
 	case err != nil:
 		return location{}, err
 	case !isMedia:
-		return location{pageURL: address}, nil
+		return location{pageURL: address, upload: file.Name}, nil
+	case s.Source.Path != "" || s.Source.SPA:
+		return location{}, api.Problemf(api.Invalid, "source.path and source.spa need a site, and %s is an image or a video; remove them", file.Name)
 	case len(s.Steps) > 0:
 		return location{}, api.Problemf(api.Invalid,
 			"steps need a page, and %s is an image or a video; remove them, and choose the moment with at_ms or times_ms", file.Name)

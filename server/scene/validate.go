@@ -77,6 +77,9 @@ func validateSource(field string, source api.Source) error {
 			return invalid("%s.url must begin with http:// or https:// and name a host; to look at a file, upload it", field)
 		}
 	}
+	if _, err := url.Parse("http://host" + source.Path); source.Path != "" && (err != nil || source.Path[0] != '/') {
+		return invalid("%s.path is %q; give a route that begins with a slash, such as /pricing, and write a percent sign as %%25", field, source.Path)
+	}
 	for name, value := range source.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return invalid("%s.headers: %q is not a valid HTTP header; remove spaces from its name and line breaks from its value", field, name)

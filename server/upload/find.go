@@ -46,6 +46,16 @@ func (s *Set) Read(name string) (File, error) {
 	return File{}, api.Problemf(api.Invalid, "%q is not among the uploads (%s); send it as a files part with that filename", name, s.Summary())
 }
 
+// PassOver records a name at which a file would have answered a route. A name that is missed as well stays missing.
+func (s *Set) PassOver(name string) {
+	name, err := Clean(name)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, known := s.loaded[name]; err == nil && !known && len(s.loaded) < len(s.files)+maxMissed {
+		s.loaded[name] = api.Loaded{Path: name, Route: true}
+	}
+}
+
 // InOtherCapitals reports whether name found the file only because capitals were ignored.
 func (f File) InOtherCapitals(name string) bool {
 	name, err := Clean(name)
@@ -61,13 +71,21 @@ func (s *Set) Loaded() []api.Loaded {
 
 // Missing lists the paths that were missed, in order.
 func (s *Set) Missing() []string {
-	var missing []string
+	return s.paths(func(entry api.Loaded) bool { return entry.Missing })
+}
+
+// Routes lists the paths that were passed over, in order.
+func (s *Set) Routes() []string {
+	return s.paths(func(entry api.Loaded) bool { return entry.Route })
+}
+
+func (s *Set) paths(wanted func(api.Loaded) bool) (paths []string) {
 	for _, entry := range s.Loaded() {
-		if entry.Missing {
-			missing = append(missing, entry.Path)
+		if wanted(entry) {
+			paths = append(paths, entry.Path)
 		}
 	}
-	return missing
+	return paths
 }
 
 // Summary names the first few files, for a message.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -114,6 +115,17 @@ func declaresCharset(page []byte) bool {
 			if token.Data == "meta" && (attribute.Key == "charset" || attribute.Key == "content" && strings.Contains(strings.ToLower(attribute.Val), "charset=")) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// IsAsset says that a name's extension is that of a known kind of file other than a page.
+func IsAsset(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	for mediaType, list := range extensions {
+		if slices.Contains(strings.Fields(list), extension) {
+			return !strings.Contains(mediaType, "html")
 		}
 	}
 	return false

@@ -25,6 +25,10 @@ func NewScene(cmd *cobra.Command) *Scene {
 	s := &Scene{Request: NewRequest(cmd)}
 	f, set := s.Request, s.set
 	set.StringVar(&s.root, "root", "", "the `folder` that a page's files come from (default: the working folder, or the page's if that lies outside)")
+	Field(f, set.String, "source.path", "the `route` to open in a site, such as /pricing")
+	Field(f, set.Bool, "source.spa", "answer a navigation that finds no file with index.html")
+	Field(f, set.Bool, "source.ignore_https_errors", "accept any certificate of the source's origin")
+	Field(f, set.String, "view.device", "the `kind` of device: desktop, tablet or phone")
 	Field(f, set.Int, "view.width", "the viewport's width in CSS `px`")
 	Field(f, set.Int, "view.height", "the viewport's height in CSS `px`")
 	Field(f, set.Float64, "view.scale", "device pixel `ratio`")

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // InRequest lists the uploads that a JSON request names, or refers to in its own HTML and CSS.
@@ -22,6 +23,21 @@ func HasSource(request []byte) bool {
 		Source struct{ HTML, URL, File string }
 	}
 	return json.Unmarshal(request, &scene) == nil && scene.Source.HTML+scene.Source.URL+scene.Source.File != ""
+}
+
+// ForRoute lists the names under which a build may have written the page of a JSON request's source.path.
+func ForRoute(request []byte) []string {
+	var scene struct {
+		Source struct{ URL, File, Path string }
+	}
+	if json.Unmarshal(request, &scene) != nil || scene.Source.URL != "" {
+		return nil
+	}
+	file, _, _ := strings.Cut(scene.Source.File, "?")
+	if name, ok := resolve(file, "."+scene.Source.Path); ok && scene.Source.Path != "" {
+		return []string{name, name + ".html"}
+	}
+	return nil
 }
 
 // UserKeyed reports a field whose keys the user chooses, so that a key called "file" means nothing there.

@@ -45,18 +45,19 @@ func replacement(option, one, other, shownOther, whenTakenOut string) []answer {
 // answers has every option of every check.
 func answers() map[string][]answer {
 	all := map[string][]answer{
-		"timeout_ms":           {{"", "1", "", ""}, {"1", "2", "", ""}},
-		"evidence":             {{"", `"all"`, "", ""}, {`"all"`, `"none"`, "", ""}},
-		"max_pages":            {{"", "1", "", ""}, {"1", "2", "", ""}},
-		"source.headers":       {{"", `{"a":"b"}`, "", ""}},
-		"source.storage_state": {{"", `{"cookies":[]}`, "", ""}},
-		"skip":                 exceptions("skip"),
-		"ignore":               exceptions("ignore"),
-		"view.hide":            exceptions("view.hide"),
-		"states":               replacement("states", nameA, nameB, `"b"`, ""),
-		"stages":               replacement("stages", nameA, nameB, `"b"`, "stages was taken out"),
-		"themes":               replacement("themes", nameA, nameB, `"b"`, "themes was taken out"),
-		"exports":              replacement("exports", `{"format":"png"}`, `{"format":"mp4"}`, `{"format":"mp4"}`, "exports was taken out"),
+		"timeout_ms":                 {{"", "1", "", ""}, {"1", "2", "", ""}},
+		"evidence":                   {{"", `"all"`, "", ""}, {`"all"`, `"none"`, "", ""}},
+		"max_pages":                  {{"", "1", "", ""}, {"1", "2", "", ""}},
+		"source.headers":             {{"", `{"a":"b"}`, "", ""}},
+		"source.storage_state":       {{"", `{"cookies":[]}`, "", ""}},
+		"source.ignore_https_errors": {{"", "true", "", ""}},
+		"skip":                       exceptions("skip"),
+		"ignore":                     exceptions("ignore"),
+		"view.hide":                  exceptions("view.hide"),
+		"states":                     replacement("states", nameA, nameB, `"b"`, ""),
+		"stages":                     replacement("stages", nameA, nameB, `"b"`, "stages was taken out"),
+		"themes":                     replacement("themes", nameA, nameB, `"b"`, "themes was taken out"),
+		"exports":                    replacement("exports", `{"format":"png"}`, `{"format":"mp4"}`, `{"format":"mp4"}`, "exports was taken out"),
 		"hosts": {
 			{list(nameA), "", "hosts was taken out", ""},
 			{list(nameA, nameB), list(nameA), `hosts changed from [{"name":"a"},{"name":"b"}] to [{"name":"a"}]`, ""},
@@ -133,9 +134,9 @@ func answers() map[string][]answer {
 	}
 	for values, options := range map[[2]string]string{
 		{"1", "2"}: "at_ms rest_ms view.width view.height view.scale view.refresh_hz view.seed expect.at_ms expect.refresh_hz",
-		{`"a"`, `"b"`}: "site_url scroller source.html source.url source.file source.init_script view.background view.css view.color_scheme " +
-			"view.locale view.timezone view.compositor view.clock view.now expect.property expect.value expect.baseline",
-		{"true", "false"}: "run_scripts view.reduced_motion view.cross_origin_isolated expect.download",
+		{`"a"`, `"b"`}: "site_url scroller source.html source.url source.file source.path source.init_script view.background view.css view.color_scheme " +
+			"view.device view.locale view.timezone view.compositor view.clock view.now expect.property expect.value expect.baseline",
+		{"true", "false"}: "run_scripts source.spa view.reduced_motion view.cross_origin_isolated expect.download",
 		{`[{"eval":"a"}]`, `[{"eval":"a"},{"eval":"b"}]`}: "steps",
 		{`{"x":1}`, `{"x":2}`}:                            "expect.region",
 	} {

@@ -53,6 +53,7 @@ func previewOf(request *api.ShareRequest) api.Scene {
 	subject := api.Scene{Source: preview.Source, View: scene.Inherit(preview.View, request.View), Steps: preview.Steps}
 	if !scene.Named(preview.Source) {
 		subject.Source = request.Source
+		subject.Source.Path = cmp.Or(preview.Source.Path, request.Source.Path)
 	}
 	return subject
 }

@@ -9,6 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -142,15 +143,19 @@ func (c *Crawler) download(ctx context.Context, address *url.URL, limit int64, m
 // render replaces what a page says with what it says once its scripts have run.
 func (c *Crawler) render(ctx context.Context, page *Page) error {
 	subject, address := c.subject, under(c.Served, page.Path)
-	subject.Steps = nil
+	subject.Steps, subject.Source.Path = nil, ""
+	file, _ := scene.CutQuery(subject.Source.File)
+	folder := strings.TrimSuffix(path.Dir("/"+file), "/") + "/"
 	switch source := &subject.Source; {
 	case !c.Uploaded:
 		if start := c.fetcher.Start(); origin(start) == origin(address) {
 			address.User = start.User
 		} else {
-			source.Headers = nil // they are for the source's origin alone
+			source.Headers, source.IgnoreHTTPSErrors = nil, false // they are for the source's origin alone
 		}
 		source.URL = address.String()
+	case (source.SPA || c.subject.Source.Path != "") && strings.HasPrefix(address.Path, folder):
+		source.Path = (&url.URL{Path: address.Path[len(folder)-1:]}).EscapedPath()
 	case source.HTML == "" || address.Path != "/":
 		source.HTML, source.File = "", withIndex(strings.TrimPrefix(address.Path, "/"))
 	}

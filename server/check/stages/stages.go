@@ -117,6 +117,7 @@ func sourceOf(own, base api.Source) api.Source {
 		return own
 	}
 	base.InitScript, base.StorageState = cmp.Or(own.InitScript, base.InitScript), cmp.Or(own.StorageState, base.StorageState)
+	base.Path, base.SPA, base.IgnoreHTTPSErrors = cmp.Or(own.Path, base.Path), own.SPA || base.SPA, own.IgnoreHTTPSErrors || base.IgnoreHTTPSErrors
 	if own.Headers != nil {
 		base.Headers = own.Headers
 	}
