@@ -86,7 +86,7 @@ func (c *call) judge(which check.Check, request api.CheckRequest) (api.Result, e
 		return api.Result{}, err
 	}
 	result.Loaded, result.Notes, result.ElapsedMS = c.job.Loaded(), c.job.Notes(), c.job.Worked.Milliseconds()
-	result.Renderer = c.job.Renderer()
+	result.Renderer, result.Viewport = c.job.Renderer(), c.job.Viewport()
 	return result, nil
 }
 

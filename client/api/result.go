@@ -45,8 +45,17 @@ type Result struct {
 	Notes       []string     `json:"notes"`
 	Evidence    []Evidence   `json:"evidence"`
 	Screenshots []Screenshot `json:"screenshots,omitempty" doc:"Of a check that has baselines."`
+	Viewport    *Viewport    `json:"viewport,omitempty" doc:"In which the page was judged. Absent if there was none, or more than one."`
 	Renderer    Renderer     `json:"renderer"`
 	ElapsedMS   int64        `json:"elapsed_ms"`
+}
+
+// Viewport is the screen on which a page was opened.
+type Viewport struct {
+	Device string  `json:"device,omitempty" enum:"desktop,tablet,phone"`
+	Width  int     `json:"width" doc:"In CSS px."`
+	Height int     `json:"height" doc:"In CSS px."`
+	Scale  float64 `json:"scale"`
 }
 
 // Reading is the worst value that one rule saw.

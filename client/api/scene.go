@@ -60,9 +60,9 @@ type StoredItem struct {
 // View says how a source is shown.
 type View struct {
 	Device              string   `json:"device,omitempty" ratchet:"same" enum:"desktop,tablet,phone" doc:"Sets size, scale, touch, pointer and user agent, which other fields override."`
-	Width               int      `json:"width,omitempty" ratchet:"same" doc:"Viewport in CSS px. Default: 1280, the check's own, or a media file's own."`
-	Height              int      `json:"height,omitempty" ratchet:"same" doc:"Viewport in CSS px. Default: 800, the check's own, or a media file's own."`
-	Scale               float64  `json:"scale,omitempty" ratchet:"same" doc:"Device pixel ratio. Default: 1, or the check's own."`
+	Width               int      `json:"width,omitempty" ratchet:"same" doc:"Viewport in CSS px. Default: the device's, 1280, the check's own, or a media file's own."`
+	Height              int      `json:"height,omitempty" ratchet:"same" doc:"Viewport in CSS px. Default: the device's, 800, the check's own, or a media file's own."`
+	Scale               float64  `json:"scale,omitempty" ratchet:"same" doc:"Device pixel ratio. Default: the device's, 1, or the check's own."`
 	Background          string   `json:"background,omitempty" ratchet:"same" doc:"CSS colour behind the page, or transparent. Default: white; transparent for media files."`
 	CSS                 string   `json:"css,omitempty" ratchet:"same" doc:"A host's stylesheet, ahead of the page's own."`
 	Selector            string   `json:"selector,omitempty" ratchet:"unset" doc:"This element or iframe is the canvas. Default: the viewport."`
@@ -79,6 +79,13 @@ type View struct {
 	Seed                *int64   `json:"seed,omitempty" ratchet:"same" doc:"Seed of Math.random and crypto. Default: 1."`
 	Now                 string   `json:"now,omitempty" ratchet:"same" doc:"The date at time 0 (RFC 3339), or real. Default: 2025-01-01T10:10:00Z; real for a URL."`
 }
+
+// The values of View.Device.
+const (
+	DeviceDesktop = "desktop"
+	DeviceTablet  = "tablet"
+	DevicePhone   = "phone"
+)
 
 // The values of View.Compositor and View.Clock.
 const (

@@ -23,6 +23,8 @@ type Definition[R any] struct {
 	Proofs fs.FS
 	// View fills what the view of each scene that Run opens leaves open. A media file keeps its own size.
 	View api.View
+	// WholePageView, if set, takes the place of View for a whole page, as scene.IsWholePage tells one.
+	WholePageView *api.View
 	// Misled is what a page that keeps real time can do to its verdicts.
 	Misled Misled
 	// Validate, if set, refuses what is wrong with the check's own options.
@@ -92,7 +94,11 @@ func (c Check) Prepare(request api.CheckRequest, limits api.ServiceLimits) (*Run
 }
 
 func (d Definition[R]) prepare(request *R, subject api.Scene, judging api.Judging, limits api.ServiceLimits) (*Run, error) {
-	subject.View = scene.Inherit(subject.View, d.View)
+	view := d.View
+	if d.WholePageView != nil && scene.IsWholePage(subject) {
+		view = *d.WholePageView
+	}
+	subject.View = scene.Inherit(subject.View, view)
 	if err := scene.Validate("", subject, limits); err != nil {
 		return nil, err
 	}
@@ -113,7 +119,7 @@ func (d Definition[R]) prepare(request *R, subject api.Scene, judging api.Judgin
 		name: d.Name, ruleVersion: d.RuleVersion, sheet: sheet, timed: d.Timed != nil && d.Timed(request),
 		ownSources: d.OwnSources != nil && d.OwnSources(request),
 		do: func(ctx context.Context, job scene.Job) error {
-			err := d.Run(ctx, withView(job, d.View), request, sheet)
+			err := d.Run(ctx, withView(job, view), request, sheet)
 			if !d.JudgesExceptions {
 				for _, note := range scene.ExceptionNotes(job.Exceptions()) {
 					job.Note(note)

@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"net/http"
 	"net/http/cookiejar"
@@ -23,7 +24,8 @@ type fetcher struct {
 	proxy   *egress.Proxy
 	start   *url.URL
 	headers map[string]string
-	client  *http.Client
+	// own asks the source's origin, and others any other.
+	own, others *http.Client
 }
 
 // Fetcher asks for addresses without a browser. Its connections end with the job's proxy.
@@ -43,12 +45,23 @@ func (j *Job) Fetcher(source api.Source) (scene.Fetcher, error) {
 	if err := j.showSite(subject, at); err != nil {
 		return nil, err
 	}
-	return &fetcher{job: j, proxy: j.proxy, start: start, headers: source.Headers, client: &http.Client{
-		Transport:     &http.Transport{Proxy: http.ProxyURL(&url.URL{Scheme: "http", Host: j.proxy.Address()}), MaxIdleConnsPerHost: 6},
+	jar := jarOf(source.StorageState)
+	return &fetcher{
+		job: j, proxy: j.proxy, start: start, headers: source.Headers, own: j.newClient(jar, source.IgnoreHTTPSErrors), others: j.newClient(jar, false),
+	}, nil
+}
+
+// newClient follows no redirect, so one that accepts any certificate never leaves the origin that it is given.
+func (j *Job) newClient(jar http.CookieJar, anyCertificate bool) *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy: http.ProxyURL(&url.URL{Scheme: "http", Host: j.proxy.Address()}), MaxIdleConnsPerHost: 6,
+			TLSClientConfig: &tls.Config{InsecureSkipVerify: anyCertificate}, ForceAttemptHTTP2: true,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Jar:           jarOf(source.StorageState),
+		Jar:           jar,
 		Timeout:       fetchPatience,
-	}}, nil
+	}
 }
 
 // showSite has the job's proxy, which it starts if need be, serve the uploads as a scene asks.
@@ -93,7 +106,9 @@ func (f *fetcher) Get(ctx context.Context, address *url.URL) (*http.Response, er
 	}
 	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; Vernier)")
 	request.Header.Set("Accept", "text/html,*/*;q=0.8")
+	client := f.others
 	if address.Scheme == f.start.Scheme && strings.EqualFold(address.Host, f.start.Host) {
+		client = f.own
 		request.URL.User = cmp.Or(address.User, f.start.User)
 		for name, value := range f.headers {
 			request.Header.Set(name, value)
@@ -107,7 +122,7 @@ func (f *fetcher) Get(ctx context.Context, address *url.URL) (*http.Response, er
 		request.Header.Set("Sec-Fetch-Dest", "document")
 	}
 	f.job.Allow(fetchPatience)
-	response, err := f.client.Do(request)
+	response, err := client.Do(request)
 	switch failure, failed := errors.AsType[*url.Error](err); {
 	case !failed:
 		return response, err

@@ -43,6 +43,7 @@ type Job struct {
 	exceptions  []scene.Exception
 	urls        map[string]bool
 	compositors map[string]bool
+	viewports   map[api.Viewport]bool
 	done, total int
 }
 
@@ -102,7 +103,7 @@ func (j *Job) openPage(ctx context.Context, s api.Scene, at location, anyStatus 
 	if err := j.showSite(s, at); err != nil {
 		return nil, err
 	}
-	j.drewWith(s.View.Compositor)
+	j.drewWith(s.View)
 	options := page.Options{
 		Scene: s, URL: at.pageURL, Tab: tab, Proxy: j.proxy.Address(), UploadOrigin: egress.Origin, AnyStatus: anyStatus,
 		Host: pageHost{j, j.proxy}, Log: j.log(),

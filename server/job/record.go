@@ -91,10 +91,21 @@ func (j *Job) Reached() (done, total int) {
 	return j.done, j.total
 }
 
-func (j *Job) drewWith(compositor string) {
+func (j *Job) drewWith(view api.View) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.compositors[compositor] = true
+	j.compositors[view.Compositor] = true
+	j.viewports[api.Viewport{Device: view.Device, Width: view.Width, Height: view.Height, Scale: view.Scale}] = true
+}
+
+// Viewport is the one in which all of the job's pages were opened, or nil.
+func (j *Job) Viewport() *api.Viewport {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if all := slices.Collect(maps.Keys(j.viewports)); len(all) == 1 {
+		return &all[0]
+	}
+	return nil
 }
 
 // Compositor names what drew the job's pages: one, both with a comma between, or none if it opened no page.

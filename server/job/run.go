@@ -39,7 +39,7 @@ type Runner struct {
 
 // NewJob makes the job of one request. It holds nothing until it runs.
 func (r *Runner) NewJob(uploads *upload.Set) *Job {
-	j := &Job{runner: r, uploads: uploads, urls: map[string]bool{}, compositors: map[string]bool{}}
+	j := &Job{runner: r, uploads: uploads, urls: map[string]bool{}, compositors: map[string]bool{}, viewports: map[api.Viewport]bool{}}
 	j.videos = seekableVideos{job: j, paths: map[string]string{}}
 	return j
 }

@@ -82,7 +82,7 @@ func timesToCompare(job Job, request api.CompareRequest, lengthMS float64) ([]fl
 
 // sizeLike gives a page whose size is left open that of the file it is held against.
 func (s *side) sizeLike(file scene.Canvas) {
-	if s.View.Width != 0 || s.View.Height != 0 || scene.FollowsPage(s.Scene) {
+	if s.View.Width != 0 || s.View.Height != 0 || s.View.Device != "" || scene.FollowsPage(s.Scene) {
 		return
 	}
 	factor := file.Scale / cmp.Or(s.View.Scale, 1)

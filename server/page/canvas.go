@@ -143,9 +143,9 @@ func (p *Page) checkCanvasSize(box api.Box) error {
 	if !p.view.FullPage {
 		what = "view.selector: " + p.view.Selector
 	}
-	fits := math.Floor(100*math.Sqrt(float64(limit)/(box.Width*box.Height))) / 100
+	fits := math.Floor(100*math.Sqrt(float64(limit)/(box.Width*box.Height))/p.zoom()) / 100
 	return api.Problemf(api.Invalid, "%s is %.0f×%.0f CSS px, which at scale %g is %d×%d px; the limit is %d pixels, "+
-		"so lower view.scale to %g or raise vernierd's --max-pixels", what, box.Width, box.Height, scale, size.X, size.Y, limit, fits)
+		"so lower view.scale to %g or raise vernierd's --max-pixels", what, box.Width, box.Height, p.display.scale, size.X, size.Y, limit, fits)
 }
 
 // findCanvasElement brings the element of view.selector into view, and marks what lies around it.

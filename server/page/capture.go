@@ -88,6 +88,9 @@ func (p *Page) allowPicture(size image.Point) {
 
 // followNavigation finds the canvas again if the page has gone to another document by itself.
 func (p *Page) followNavigation(ctx context.Context) error {
+	if err := p.refitLayout(ctx); err != nil {
+		return err
+	}
 	mainDocuments := p.watch.snapshot().mainDocuments
 	if mainDocuments != p.camera.mainDocuments {
 		p.camera.mainDocuments, p.camera.backdropOff, p.canvas.found = mainDocuments, false, false

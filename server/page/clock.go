@@ -70,6 +70,9 @@ func (p *Page) navigate(ctx context.Context, url string) (err error) {
 		return err
 	}
 	defer p.enter("loading " + withoutQuery(p.shortURL(url)))(&err)
+	if err := p.heedViewportTag(ctx); err != nil {
+		return err
+	}
 	answer, err := browser.Call(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: url})
 	if refused(err) {
 		return api.Problemf(api.LoadFailed, "%s is not an address that a browser can open", p.shortURL(url))
@@ -89,7 +92,10 @@ func (p *Page) navigate(ctx context.Context, url string) (err error) {
 	if err := p.clock.loaded(ctx); err != nil {
 		return err
 	}
-	return p.checkStatus()
+	if err := p.checkStatus(); err != nil {
+		return err
+	}
+	return p.fitLayout(ctx)
 }
 
 // navigationTicks is the start of the main document's timeline on the renderer's frame clock, in ms, or 0 if it will not say.

@@ -89,7 +89,7 @@ func (p *Page) descend(ctx context.Context, pick func(context.Context, document)
 // Unhover takes the pointer off the page.
 func (p *Page) Unhover(ctx context.Context) error {
 	return p.guarded(ctx, func(ctx context.Context) error {
-		return p.doStep(ctx, func(ctx context.Context) error { return p.mouse(ctx, moved(aim{X: -1, Y: -1})) }, true)
+		return p.doStep(ctx, func(ctx context.Context) error { return p.mouse(ctx, moved(offPage)) }, true)
 	})
 }
 

@@ -35,7 +35,7 @@ func (p *Page) motion(ctx context.Context) (motion scene.Motion, err error) {
 		periodsMS = append(periodsMS, one.PeriodsMS...)
 		motion.SettleMS = max(motion.SettleMS, one.SettleMS)
 		motion.Undeclared = motion.Undeclared || one.Undeclared
-		motion.Hovers = motion.Hovers || one.Hovers
+		motion.Hovers = motion.Hovers || (one.Hovers && !p.display.touch)
 	}
 	if motion.SettleMS > 0 {
 		motion.SettleMS = math.Ceil(motion.SettleMS-0.25) + p.SinceLastStep() // frames of one instant lie up to a fraction of a ms apart

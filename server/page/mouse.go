@@ -19,6 +19,8 @@ type aim struct {
 	CoveredBy string  `json:"coveredBy"`
 }
 
+var offPage = aim{X: -1, Y: -1}
+
 func (p *Page) aimAt(ctx context.Context, target api.Target) (aim, error) {
 	if target.Selector == "" {
 		return p.aimAtPoint(ctx, *target.X, *target.Y)
@@ -88,17 +90,27 @@ func (p *Page) hover(ctx context.Context, target api.Target) error {
 	if err != nil {
 		return err
 	}
+	if p.display.touch {
+		p.options.Host.Note("nothing was hovered, since a " + p.view.Device + " has no mouse")
+		return nil
+	}
 	return p.mouse(ctx, moved(at))
 }
 
-// pressAt moves to a target and presses the button there. A press that would land on something else is refused.
-func (p *Page) pressAt(ctx context.Context, target api.Target) (aim, error) {
+// reach is aimAt for a press, which is refused if it would land on something else.
+func (p *Page) reach(ctx context.Context, target api.Target) (aim, error) {
 	at, err := p.aimAt(ctx, target)
+	if err == nil && at.CoveredBy != "" {
+		return at, api.Problemf(api.StepFailed, "a pointer cannot reach %s: it would land on %s", target.Selector, at.CoveredBy)
+	}
+	return at, err
+}
+
+// pressAt moves to a target and presses the button there.
+func (p *Page) pressAt(ctx context.Context, target api.Target) (aim, error) {
+	at, err := p.reach(ctx, target)
 	if err != nil {
 		return at, err
-	}
-	if at.CoveredBy != "" {
-		return at, api.Problemf(api.StepFailed, "a pointer cannot reach %s: it would land on %s", target.Selector, at.CoveredBy)
 	}
 	// The press delivers the move that waits ahead of it, so no frame is needed between them.
 	p.sendMouse(moved(at))
@@ -106,6 +118,13 @@ func (p *Page) pressAt(ctx context.Context, target api.Target) (aim, error) {
 }
 
 func (p *Page) click(ctx context.Context, target api.Target) error {
+	if p.display.touch {
+		at, err := p.reach(ctx, target)
+		if err != nil {
+			return err
+		}
+		return p.tap(ctx, at)
+	}
 	at, err := p.pressAt(ctx, target)
 	if err != nil {
 		return err

@@ -19,7 +19,8 @@ type Page struct {
 	session browser.Session
 	tab     *browser.Tab // nil once closed
 	options Options
-	view    api.View // as the last resize step left it
+	view    api.View // with the size and scale at which the page is laid out now
+	display display
 
 	life   context.Context // ends when the page crashes or is closed
 	end    context.CancelCauseFunc
@@ -34,6 +35,7 @@ type Page struct {
 	camera   camera
 	scrolled scrolledThrough
 
+	lastTapS       float64 // Unix seconds
 	downloadDir    string
 	seenShadowsAt  int             // the count of loads when closed shadow roots were last looked for
 	animatedImages map[string]bool // by request id, for those that have been read
@@ -47,7 +49,7 @@ func Open(ctx context.Context, b *browser.Browser, options Options) (*Page, erro
 		options.Host = noHost{}
 	}
 	options.Patience = options.Patience.orDefaults()
-	p := &Page{browser: b, tab: options.Tab, options: options, view: options.Scene.View, animatedImages: map[string]bool{}}
+	p := &Page{browser: b, tab: options.Tab, options: options, view: options.Scene.View, display: displayOf(options.Scene.View), animatedImages: map[string]bool{}}
 	p.story = story{log: cmp.Or(options.Log, zap.NewNop()), movedAt: time.Now()}
 	b.LogTraffic(options.ProtocolLog)
 	p.life, p.end = context.WithCancelCause(context.Background())

@@ -2,8 +2,6 @@ package page
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -115,22 +113,22 @@ func (p *Page) emulate() []sent {
 	if view.ReducedMotion {
 		motion = "reduce"
 	}
-	major, _, _ := strings.Cut(p.browser.Version, ".")
-	return []sent{
+	commands := []sent{
 		p.sizeViewport(),
 		browser.Send(s, cdppage.SetFontFamilies, cdppage.SetFontFamiliesParams{FontFamilies: &fontFamilies}),
 		browser.Send(s, cdppage.SetBypassCSP, cdppage.SetBypassCSPParams{Enabled: view.CSS != ""}), // a host's styles are not the page's to refuse
 		browser.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
 		browser.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: view.Timezone}),
 		browser.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: view.Locale}),
-		browser.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
-			UserAgent:      fmt.Sprintf("Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) HeadlessChrome/%s.0.0.0 Safari/537.36", major),
-			AcceptLanguage: view.Locale,
-		}),
+		browser.Send(s, emulation.SetUserAgentOverride, userAgentOf(view, p.browser.Version)),
 		browser.Send(s, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
 			{Name: "prefers-color-scheme", Value: view.ColorScheme}, {Name: "prefers-reduced-motion", Value: motion},
 		}}),
 	}
+	if p.display.touch {
+		commands = append(commands, p.emulateTouch())
+	}
+	return commands
 }
 
 func (p *Page) catchDownloads() sent {

@@ -19,7 +19,7 @@ import (
 	"github.com/vernier/vernier/server/browser"
 )
 
-// signIn gives the page what its source brings: cookies, localStorage, headers and a script.
+// signIn gives the page what its source brings: cookies, localStorage, headers, a script and trust in its certificate.
 func (p *Page) signIn(ctx context.Context) error {
 	source := p.options.Scene.Source
 	var commands []sent
@@ -37,6 +37,9 @@ func (p *Page) signIn(ctx context.Context) error {
 	}
 	if len(source.Headers) > 0 { // Chrome's own extra headers go to every origin
 		commands = append(commands, p.interceptRequests())
+	}
+	if source.IgnoreHTTPSErrors {
+		commands = append(commands, p.askAboutCertificates()...)
 	}
 	return await(ctx, commands...)
 }

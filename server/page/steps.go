@@ -55,6 +55,9 @@ func (p *Page) doSteps(ctx context.Context, steps []api.Step) error {
 // doStep does a step, and draws the page's answer. last says that a picture may come next.
 func (p *Page) doStep(ctx context.Context, do func(context.Context) error, last bool) error {
 	p.options.Host.Allow(pictureAllowance)
+	if err := p.refitLayout(ctx); err != nil {
+		return err
+	}
 	if err := p.showViewport(ctx); err != nil {
 		return err
 	}
@@ -82,7 +85,12 @@ func (p *Page) action(s api.Step) (name string, do func(context.Context) error) 
 	case s.Hover != nil:
 		return "hover", func(ctx context.Context) error { return p.hover(ctx, *s.Hover) }
 	case s.Drag != nil:
-		return "drag", func(ctx context.Context) error { return p.drag(ctx, *s.Drag) }
+		return "drag", func(ctx context.Context) error {
+			if err := p.drag(ctx, *s.Drag); err != nil {
+				return err
+			}
+			return p.leaveNothingHovered(ctx)
+		}
 	case s.Scroll != nil:
 		return "scroll", func(ctx context.Context) error { return p.scroll(ctx, *s.Scroll) }
 	case s.Focus != "":
@@ -164,12 +172,15 @@ func (p *Page) upload(ctx context.Context, input api.FileInput) error {
 }
 
 func (p *Page) resize(ctx context.Context, size api.Size) error {
-	scale := p.view.Scale
+	scale := p.display.scale
 	if err := scene.ValidateSize("resize", float64(size.Width)*scale, float64(size.Height)*scale, p.options.Host.Limits()); err != nil {
 		return err
 	}
-	p.view.Width, p.view.Height = size.Width, size.Height
-	if err := p.sizeViewport().Err(ctx); err != nil {
+	p.display.width, p.display.height = size.Width, size.Height
+	if p.display.touch {
+		return p.fitLayout(ctx)
+	}
+	if err := p.layOutAt(ctx, size.Width, false); err != nil {
 		return err
 	}
 	return p.clock.nudge(ctx) // a tile that is composited together with a new size lacks what is in pinned boxes

@@ -63,6 +63,9 @@ func (p *Page) TimeStep(ctx context.Context, step api.Step) (*scene.Span, error)
 		if err := p.showViewport(ctx); err != nil {
 			return nil, err
 		}
+		if step.Click != nil && p.display.touch {
+			return p.timeTap(ctx, *step.Click)
+		}
 		send, rest, err := p.inputOf(ctx, step)
 		if err != nil || send == nil {
 			if err == nil {
@@ -90,7 +93,7 @@ func (p *Page) TimeStep(ctx context.Context, step api.Step) (*scene.Span, error)
 // inputOf does all of a step that comes ahead of its input, such as aiming. rest is what comes after.
 func (p *Page) inputOf(ctx context.Context, step api.Step) (send func() error, rest []api.Step, err error) {
 	switch {
-	case step.Hover != nil:
+	case step.Hover != nil && !p.display.touch:
 		at, err := p.aimAt(ctx, *step.Hover)
 		return func() error {
 			p.sendMouse(moved(at))

@@ -35,18 +35,23 @@ func pixelsOf(box api.Box, scale float64) image.Rectangle {
 func (p *Page) sizeViewport() sent {
 	p.camera.tile = image.Rectangle{}
 	params := p.deviceMetrics()
-	if scale := p.view.Scale; scale != 1 {
+	if scale := p.view.Scale; scale != 1 || p.zoom() != 1 {
 		// The scale factor alone changes what the page believes, and not the size of its picture. An area left of the
 		// document sizes the picture, and is otherwise ignored, so that the picture still follows the scroll position.
-		params.Scale, params.Viewport = scale, &cdppage.Viewport{X: -1, Width: float64(p.view.Width), Height: float64(p.view.Height), Scale: 1}
+		params.Scale, params.Viewport = scale, &cdppage.Viewport{X: -1, Width: float64(p.view.Width), Height: float64(p.view.Height), Scale: p.zoom()}
 	}
 	return browser.Send(p.session, emulation.SetDeviceMetricsOverride, params)
 }
 
 func (p *Page) deviceMetrics() emulation.SetDeviceMetricsOverrideParams {
-	width, height := int64(p.view.Width), int64(p.view.Height)
-	return emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, DeviceScaleFactor: p.view.Scale, ScreenWidth: width, ScreenHeight: height}
+	return emulation.SetDeviceMetricsOverrideParams{
+		Width: int64(p.view.Width), Height: int64(p.view.Height), Mobile: p.display.mobile,
+		DeviceScaleFactor: p.display.scale, ScreenWidth: int64(p.display.width), ScreenHeight: int64(p.display.height),
+	}
 }
+
+// zoom is the screen's px for each CSS px of the page.
+func (p *Page) zoom() float64 { return float64(p.display.width) / float64(p.view.Width) }
 
 // showTile has frames show an area of the document, in pixels from its top left corner, or the viewport if that
 // is empty. The page cannot tell: its layout, its size and its scroll position stay as they are.
@@ -59,7 +64,7 @@ func (p *Page) showTile(ctx context.Context, tile image.Rectangle) error {
 	}
 	p.camera.tile = tile
 	area, params := p.cssBox(tile), p.deviceMetrics()
-	params.Viewport = &cdppage.Viewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: 1}
+	params.Viewport = &cdppage.Viewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: p.zoom()}
 	return browser.Send(p.session, emulation.SetDeviceMetricsOverride, params).Err(ctx)
 }
 

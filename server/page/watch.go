@@ -151,6 +151,8 @@ func (w *watch) hear(from browser.Session, method cdproto.MethodType, params jso
 		go browser.Send(from, fetch.ContinueRequest, w.page.withHeaders(event[fetch.EventRequestPaused](params)))
 	case cdproto.EventFetchAuthRequired:
 		go browser.Send(from, fetch.ContinueWithAuth, w.logins.answer(event[fetch.EventAuthRequired](params)))
+	case eventCertificateError:
+		go browser.Send(from, handleCertificateError, w.answerCertificate(event[certificateError](params)))
 	case cdproto.EventInputDragIntercepted:
 		w.dragged = event[input.EventDragIntercepted](params).Data
 	default:

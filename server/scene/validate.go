@@ -113,6 +113,7 @@ func validateView(field string, view api.View, limits api.ServiceLimits) error {
 		return invalid("%s has both selector and full_page; keep one", field)
 	}
 	return cmp.Or(
+		OneOf(field+".device", view.Device, api.DeviceDesktop, api.DeviceTablet, api.DevicePhone),
 		Between(field+".scale", view.Scale, 0.1, 16),
 		ValidateSize(field+" (width and height)", math.Round(float64(view.Width)*view.Scale), math.Round(float64(view.Height)*view.Scale), limits),
 		Between(field+".refresh_hz", view.RefreshHz, 1, 500),

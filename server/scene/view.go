@@ -22,12 +22,14 @@ var PageDefaults = api.View{
 	Compositor: api.CompositorGL, Clock: api.ClockVirtual, RefreshHz: 60, Seed: new(int64(1)),
 }
 
-// Inherit gives view with every field that it leaves open taken from base.
+// Inherit gives view with every field that it leaves open taken from its device, and then from base.
 func Inherit(view, base api.View) api.View {
+	view, base = OnDevice(view), OnDevice(base)
 	if view.Hide == nil {
 		view.Hide = slices.Clone(base.Hide)
 	}
 	return api.View{
+		Device:              cmp.Or(view.Device, base.Device),
 		Width:               cmp.Or(view.Width, base.Width),
 		Height:              cmp.Or(view.Height, base.Height),
 		Scale:               cmp.Or(view.Scale, base.Scale),

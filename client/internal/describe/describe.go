@@ -52,6 +52,14 @@ func leftOut(r api.Reading) string {
 	return cmp.Or(r.LeftOut, fmt.Sprintf("%d of %d for %s", r.Unexamined, r.Examined+r.Unexamined, r.Rule))
 }
 
+// Viewport names the screen of a page that was judged on a device, such as "phone 390×844". For any other it is empty.
+func Viewport(v *api.Viewport) string {
+	if v == nil || v.Device == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s %d×%d", v.Device, v.Width, v.Height)
+}
+
 // Item gives one offender of a rule.
 func Item(item api.Item, unit string) string {
 	var measured, ignored string

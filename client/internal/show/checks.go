@@ -84,16 +84,17 @@ func (r *Checks) print(one Cell, result *api.Result, saved []string) {
 			sharing++
 		}
 	}
+	viewport := describe.Viewport(result.Viewport)
 	shared := result.Reason != nil && sharing != 1
 	if shared {
-		r.line(api.NoVerdict, one, "", describe.Reason(result.Reason))
+		r.line(api.NoVerdict, one, "", describe.Join(", ", viewport, describe.Reason(result.Reason)))
 	} else if result.Verdict != api.Fail && sharing == 0 {
-		r.line(result.Verdict, one, "", describe.Unexamined(result.Readings))
+		r.line(result.Verdict, one, "", describe.Join(", ", viewport, describe.Unexamined(result.Readings)))
 	}
 	for _, reading := range result.Readings {
 		ownReason := reading.Reason != nil && (!shared || !sameReason(reading.Reason, result.Reason))
 		if r.Verbose || reading.Verdict == api.Fail || ownReason {
-			r.line(reading.Verdict, one, "/"+reading.Rule, describe.Reading(reading))
+			r.line(reading.Verdict, one, "/"+reading.Rule, describe.Join(", ", viewport, describe.Reading(reading)))
 			r.printItems(reading)
 		}
 	}

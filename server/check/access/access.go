@@ -41,7 +41,8 @@ var Check = check.New(check.Definition[api.AccessRequest]{
 		{Name: focus, Unit: "count", Limit: check.AtMost(0), About: "Controls whose focus does not show."},
 		{Name: pointer, Unit: "count", Limit: check.AtMost(0), About: "Controls that a click on their drawn middle misses."},
 	},
-	View: api.View{Width: 360, Height: 300},
+	View:          api.View{Width: 360, Height: 300},
+	WholePageView: &api.View{Device: api.DeviceDesktop},
 	Validate: func(request *api.AccessRequest, limits api.ServiceLimits) error {
 		return states.Validate(request.Exploring, limits)
 	},

@@ -18,12 +18,13 @@ var proofFiles embed.FS
 
 // Check is the contrast check.
 var Check = check.New(check.Definition[api.ContrastRequest]{
-	Name:        "contrast",
-	About:       "Every text stands out from the pixels behind it.",
-	RuleVersion: 2,
-	Rules:       rulesFor(api.LevelAA),
-	View:        api.View{Width: 360, Height: 300, Scale: 2},
-	Proofs:      proofFiles,
+	Name:          "contrast",
+	About:         "Every text stands out from the pixels behind it.",
+	RuleVersion:   2,
+	Rules:         rulesFor(api.LevelAA),
+	View:          api.View{Width: 360, Height: 300, Scale: 2},
+	WholePageView: &api.View{Device: api.DeviceDesktop},
+	Proofs:        proofFiles,
 	Validate: func(request *api.ContrastRequest, limits api.ServiceLimits) error {
 		return cmp.Or(
 			scene.OneOf("level", request.Level, api.LevelAA, api.LevelAAA),

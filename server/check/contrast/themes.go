@@ -21,6 +21,13 @@ var defaultThemes = []api.Theme{
 	{Name: "light", Background: "#f3f4fc", Color: "#14172b", ColorScheme: "light"},
 }
 
+// schemes are the themes of a whole page, which has no host: a visitor only prefers light or dark.
+var schemes = []api.Theme{{Name: "light", ColorScheme: "light"}, {Name: "dark", ColorScheme: "dark"}}
+
+func hasNoHost(request *api.ContrastRequest) bool {
+	return len(request.Themes) == 0 && request.View.Background == "" && scene.IsWholePage(request.Scene)
+}
+
 // themesOf lets a view that states its own background or scheme narrow the default themes, which would override it.
 func themesOf(request *api.ContrastRequest) []api.Theme {
 	switch view := request.View; {
@@ -28,6 +35,10 @@ func themesOf(request *api.ContrastRequest) []api.Theme {
 		return request.Themes
 	case view.Background != "":
 		return []api.Theme{{Name: "view"}}
+	case hasNoHost(request) && view.ColorScheme != "":
+		return []api.Theme{{Name: view.ColorScheme}}
+	case hasNoHost(request):
+		return schemes
 	case view.ColorScheme == "dark":
 		return defaultThemes[:1]
 	case view.ColorScheme != "":
@@ -76,12 +87,15 @@ type appliedTheme struct {
 	api.Theme
 	// hosts says that the page is transparent, and so takes the theme's colours. Otherwise it is only told the scheme.
 	hosts bool
-	// own says that the page was found to paint its own background.
+	// own says that the page is a whole one, or was found to paint its own background.
 	own bool
 }
 
 // themeFor looks at the page over nothing, in the theme's scheme, to see whether it paints its own background.
 func themeFor(ctx context.Context, job scene.Job, request *api.ContrastRequest, theme api.Theme) (appliedTheme, error) {
+	if hasNoHost(request) {
+		return appliedTheme{Theme: theme, own: true}, nil
+	}
 	if theme == (api.Theme{Name: theme.Name}) {
 		return appliedTheme{Theme: theme}, nil
 	}

@@ -48,6 +48,7 @@ func withDefaults(asked api.Export, view api.View) api.Export {
 		width, height = 1080, 1920
 		asked.FPS = cmp.Or(asked.FPS, scene.DefaultFPS)
 	}
+	view = scene.OnDevice(view)
 	pixels := func(css int) int { return int(math.Round(float64(css) * cmp.Or(view.Scale, 1))) }
 	asked.Width, asked.Height = cmp.Or(asked.Width, pixels(view.Width), width), cmp.Or(asked.Height, pixels(view.Height), height)
 	return asked

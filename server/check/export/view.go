@@ -14,7 +14,7 @@ import (
 // sized gives the scene with a view whose canvas has size in pixels or, where the page decides the canvas's
 // shape, just fits in it.
 func sized(ctx context.Context, job scene.Job, subject api.Scene, size image.Point) (api.Scene, error) {
-	asked := cmp.Or(subject.View.Scale, 1)
+	asked := cmp.Or(scene.OnDevice(subject.View).Scale, 1)
 	filled := subject
 	filled.View.Scale = exactScale(size, asked)
 	filled.View.Width, filled.View.Height = int(float64(size.X)/filled.View.Scale), int(float64(size.Y)/filled.View.Scale)

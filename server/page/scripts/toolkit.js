@@ -121,6 +121,7 @@ const toolkit = {
   aimAt,
   reveal,
   rootElement: () => document.documentElement,
+  layoutWidth: () => viewportScroller()?.clientWidth ?? 0,
   extentOf,
   documentExtent: () => document.documentElement ? extentOf(document.documentElement) : viewportBox(),
   clipByScrollers,

@@ -1,0 +1,53 @@
+package page
+
+import (
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/security"
+
+	"github.com/vernier/vernier/server/browser"
+)
+
+// Security.setIgnoreCertificateErrors would accept every origin's certificate. These older commands, which
+// the protocol's package no longer has, ask about each request.
+var (
+	overrideCertificateErrors = cdp.Command[certificateOverride, cdp.Empty]{Method: "Security.setOverrideCertificateErrors"}
+	handleCertificateError    = cdp.Command[certificateAnswer, cdp.Empty]{Method: "Security.handleCertificateError"}
+)
+
+const eventCertificateError = "Security.certificateError"
+
+type certificateOverride struct {
+	Override bool `json:"override"`
+}
+
+type certificateError struct {
+	EventID    int64  `json:"eventId"`
+	ErrorType  string `json:"errorType"`
+	RequestURL string `json:"requestURL"`
+}
+
+type certificateAnswer struct {
+	EventID int64  `json:"eventId"`
+	Action  string `json:"action"`
+}
+
+func (p *Page) askAboutCertificates() []sent {
+	return []sent{
+		browser.Send(p.session, security.Enable, cdp.Empty{}),
+		browser.Send(p.session, overrideCertificateErrors, certificateOverride{Override: true}),
+	}
+}
+
+// answerCertificate accepts a bad certificate from the source's origin, its WebSockets included, and from no other.
+func (w *watch) answerCertificate(asked certificateError) certificateAnswer {
+	address := asked.RequestURL
+	if rest, isSocket := strings.CutPrefix(address, "wss:"); isSocket {
+		address = "https:" + rest
+	}
+	if originOf(address) == originOf(w.page.options.URL) {
+		return certificateAnswer{EventID: asked.EventID, Action: "continue"}
+	}
+	return certificateAnswer{EventID: asked.EventID, Action: "cancel"}
+}
