@@ -5,4 +5,5 @@ type AccessRequest struct {
 	Scene
 	Judging
 	Exploring
+	Ignoring
 }

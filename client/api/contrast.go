@@ -5,6 +5,7 @@ type ContrastRequest struct {
 	Scene
 	Judging
 	Exploring
+	Ignoring
 	Themes []Theme `json:"themes,omitempty" ratchet:"replaces" doc:"The hosts to show the page in. Default: a dark one and a light one; none for a whole page."`
 	Level  string  `json:"level,omitempty" ratchet:"keep=AAA" enum:"AA,AAA" doc:"The WCAG level that sets the limits. Default: AA."`
 }

@@ -28,6 +28,11 @@ type Judging struct {
 // JudgingOf returns the common options of the request that embeds them.
 func (j *Judging) JudgingOf() *Judging { return j }
 
+// Ignoring holds the option of the checks whose findings are about elements.
+type Ignoring struct {
+	Ignore []string `json:"ignore,omitempty" ratchet:"shorter" doc:"Selectors. What is inside a match is listed as ignored, and not counted."`
+}
+
 // Limit bounds a measurement; both ends are allowed values. A nil bound is open.
 type Limit struct {
 	Min *float64 `json:"min,omitempty" ratchet:"bound"`

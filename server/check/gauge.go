@@ -29,6 +29,8 @@ type Observation struct {
 	Itemize  bool
 	Box      *api.Box
 	Evidence Drawing
+	// Ignored has the observation listed if it is outside the limit, and never counted.
+	Ignored bool
 }
 
 // Tally is a part of the count of a rule whose value is how many things offend.
@@ -65,18 +67,28 @@ func (g *Gauge) Limit() api.Limit { return g.rule.Limit }
 // Observe keeps the observation if it is the worst so far: the furthest outside the limit, or the nearest to
 // leaving it. Of equals, the first stays. A value that is not a number leaves the rule without a verdict.
 func (g *Gauge) Observe(o Observation) {
+	if o.Ignored {
+		g.itemize(o)
+		return
+	}
 	g.examined += max(o.Examined, 1)
 	if math.IsNaN(o.Value) || math.IsInf(o.Value, 0) {
 		message := cmp.Or(strings.ReplaceAll(o.Message, Amount, "not a number"), "The value is not a number")
 		g.Undecided(api.Reason{Code: api.Unsupported, Message: strings.TrimSuffix(message, ".") + "."}, o.Evidence)
 		return
 	}
-	if o.Itemize && !Holds(g.rule.Limit, o.Value) {
-		value := shown(g.rule.Limit, o.Value)
-		g.List(api.Item{Message: g.say(o.Message, value), Measured: &value, Where: place(o.Where), Box: o.Box})
+	if o.Itemize {
+		g.itemize(o)
 	}
 	if g.worst == nil || margin(g.rule.Limit, o.Value) < margin(g.rule.Limit, g.worst.Value)-noise {
 		g.worst = &o
+	}
+}
+
+func (g *Gauge) itemize(o Observation) {
+	if !Holds(g.rule.Limit, o.Value) {
+		value := shown(g.rule.Limit, o.Value)
+		g.List(api.Item{Message: g.say(o.Message, value), Measured: &value, Where: place(o.Where), Box: o.Box, Ignored: o.Ignored})
 	}
 }
 

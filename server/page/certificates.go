@@ -49,5 +49,12 @@ func (w *watch) answerCertificate(asked certificateError) certificateAnswer {
 	if originOf(address) == originOf(w.page.options.URL) {
 		return certificateAnswer{EventID: asked.EventID, Action: "continue"}
 	}
+	w.refusedCertificates[originOf(address)] = asked.ErrorType
 	return certificateAnswer{EventID: asked.EventID, Action: "cancel"}
+}
+
+// certificateFault is the error of an origin whose certificate was refused, or "". Chrome reports its requests as merely cancelled.
+func (w *watch) certificateFault(address string) string {
+	defer w.lock()()
+	return w.refusedCertificates[originOf(address)]
 }

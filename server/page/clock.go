@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -120,6 +121,12 @@ func (p *Page) loadFailure(url, cause string) error {
 	}
 	if problem := p.options.Host.Unreached(url); problem != nil {
 		return problem
+	}
+	asked := p.watch.mainResponse().asked
+	if fault := p.watch.certificateFault(asked); fault != "" {
+		cause = fault + " at " + originOf(asked) + ", and source.ignore_https_errors is for the source's origin only"
+	} else if strings.HasPrefix(cause, "net::ERR_CERT_") {
+		cause += "; to accept the source's certificate, set source.ignore_https_errors (--ignore-https-errors)"
 	}
 	return api.Problemf(api.LoadFailed, "%s did not load: %s", p.shortURL(url), cause)
 }

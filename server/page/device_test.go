@@ -107,3 +107,20 @@ func TestEachDocumentAndSizeGetsItsOwnLayout(t *testing.T) {
 		}
 	}
 }
+
+func TestAWheelTurnsInTheZoomedPagesPixels(t *testing.T) {
+	const html = `<div style="height: 3000px"></div><script>addEventListener("wheel", e => turned = e.deltaY, {passive: false})</script>`
+	o := site{html: html, scene: smallPhone(api.View{}, api.Step{Scroll: api.Point(0, 400)})}.open(t)
+	o.wantValue("[turned, scrollY].join()", `"400,400"`)
+}
+
+func TestATimedTapIncludesItsClick(t *testing.T) {
+	const html = deviceWidth + `<button id="b" onclick="kind = event.pointerType; for (const from = performance.now(); performance.now() < from + 150;);">Go</button>`
+	o := site{html: html, scene: smallPhone(api.View{Clock: api.ClockReal})}.open(t)
+	span, err := o.TimeStep(o.ctx, api.Step{Click: api.Element("#b")})
+	o.must(err)
+	o.wantValue("kind", `"touch"`)
+	if tookMS := span.ToMS - span.FromMS; tookMS < 150 {
+		t.Errorf("the tap took %g ms, and its listener alone takes 150", tookMS)
+	}
+}

@@ -148,8 +148,9 @@ func (w *watch) hearNetwork(from browser.Session, method cdproto.MethodType, par
 	case method == cdproto.EventNetworkEventSourceMessageReceived:
 		w.journal.addUncontrolled("messages from the EventSource " + w.page.shortURL(withoutQuery(open.url)))
 	case method == cdproto.EventNetworkLoadingFailed, method == cdproto.EventNetworkWebSocketFrameError:
-		if !e.Canceled && open.status < 400 {
-			w.recordFailure(e.RequestID, open, cmp.Or(e.Cors.Error, e.ErrorText, e.ErrorMessage, e.BlockedReason))
+		certificateFault := w.refusedCertificates[originOf(open.url)]
+		if (!e.Canceled || certificateFault != "") && open.status < 400 {
+			w.recordFailure(e.RequestID, open, cmp.Or(certificateFault, e.Cors.Error, e.ErrorText, e.ErrorMessage, e.BlockedReason))
 		}
 		fallthrough
 	case method == cdproto.EventNetworkLoadingFinished, method == cdproto.EventNetworkWebSocketHandshakeResponseReceived,

@@ -25,7 +25,7 @@ var (
 		"hooks.js", "random.js", "clock.js", "callbacks.js", "gsap.js", "work.js", "network.js", "workers.js")
 	documentScript = workerScript + bundle.Join(scriptFiles, "scripts",
 		"tree.js", "listeners.js", "styles.js", "video.js", "undecoded.js", "transitions.js", "motion.js", "moments.js", "controls.js", "values.js",
-		"tofu.js", "broken.js", "scheme.js", "scrollers.js", "covers.js", "seen.js", "reader.js", "tour.js", "unclipped.js", "toolkit.js")
+		"tofu.js", "broken.js", "scheme.js", "scrollers.js", "covers.js", "seen.js", "reader.js", "tour.js", "unclipped.js", "ignored.js", "toolkit.js")
 )
 
 // tellBinding is the function through which the scripts speak to us.

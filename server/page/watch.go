@@ -39,25 +39,27 @@ type watch struct {
 
 	mu sync.Mutex // guards all below, and is taken only by the watch's own methods
 	counts
-	sessions   []browser.Session
-	docs       []document
-	parents    map[cdp.FrameID]cdp.FrameID
-	loading    map[cdp.FrameID]bool
-	parsed     bool   // the main document's parser has ended
-	targetMS   int64  // the page time that has been, or is being, reached
-	leavingFor string // the address of a main document that has been asked for and has not come
-	dragged    *input.DragData
-	requests   requests
-	journal    journal
-	logins     logins
-	downloads  downloads
+	sessions            []browser.Session
+	docs                []document
+	parents             map[cdp.FrameID]cdp.FrameID
+	loading             map[cdp.FrameID]bool
+	parsed              bool   // the main document's parser has ended
+	targetMS            int64  // the page time that has been, or is being, reached
+	leavingFor          string // the address of a main document that has been asked for and has not come
+	dragged             *input.DragData
+	requests            requests
+	journal             journal
+	logins              logins
+	refusedCertificates map[string]string // the error, by origin
+	downloads           downloads
 }
 
 func newWatch(p *Page, mainFrame cdp.FrameID) *watch {
 	w := &watch{
 		page: p, mainFrame: mainFrame, changed: make(chan struct{}, 1),
 		parents: map[cdp.FrameID]cdp.FrameID{}, loading: map[cdp.FrameID]bool{}, requests: newRequests(),
-		logins: logins{byOrigin: map[string]*url.Userinfo{}, offered: map[fetch.RequestID]bool{}},
+		refusedCertificates: map[string]string{},
+		logins:              logins{byOrigin: map[string]*url.Userinfo{}, offered: map[fetch.RequestID]bool{}},
 	}
 	w.listenTo(p.session)
 	return w

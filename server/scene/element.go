@@ -22,6 +22,12 @@ type Holder interface {
 	Unhover(ctx context.Context) error
 }
 
+// Ignorer is a Page whose scripts can be told what to ignore. They then ask __vernier.isIgnored about an element.
+type Ignorer interface {
+	// Ignore holds for the documents that the page has now. It says of each selector whether it has a match.
+	Ignore(ctx context.Context, selectors []string) (matched []bool, err error)
+}
+
 // Element is an element of one of a page's documents.
 type Element interface {
 	// Call calls a function of a script with the element; args follow as JSON.

@@ -10,6 +10,7 @@ import (
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/states"
+	"github.com/vernier/vernier/server/internal/ignore"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -50,8 +51,10 @@ var Check = check.New(check.Definition[api.AccessRequest]{
 })
 
 func run(ctx context.Context, job scene.Job, request *api.AccessRequest, sheet *check.Sheet) error {
+	ignored := ignore.New(request.Ignoring)
+	defer ignored.NoteUnmatched(job)
 	if gauge := sheet.Rule("pause"); gauge.Wanted() {
-		if err := watchPaused(ctx, job, request, gauge); err != nil {
+		if err := watchPaused(ctx, job, request, ignored, gauge); err != nil {
 			return err
 		}
 	}
@@ -59,7 +62,7 @@ func run(ctx context.Context, job scene.Job, request *api.AccessRequest, sheet *
 	if !slices.ContainsFunc(counts, wanted) {
 		return nil
 	}
-	g := gatherer{job: job, request: request, wanted: wanted, seen: map[string]bool{}}
+	g := gatherer{job: job, request: request, wanted: wanted, ignored: ignored, seen: map[string]bool{}}
 	err := g.everyState(ctx)
 	judge(g.controls, g.gaps, sheet)
 	return err

@@ -210,6 +210,7 @@
         namedByBrowser,
         disabled: isDisabled(control),
         chart: !notCharts.has(control),
+        ignored: __vernier.isIgnored(control),
         ariaHidden: !!closest(control, '[aria-hidden=true]'),
         seen: canBeSeen(face),
         sizeless: !isShown(face),

@@ -11,6 +11,7 @@ import (
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/states"
+	"github.com/vernier/vernier/server/internal/ignore"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -35,6 +36,8 @@ type description struct {
 	NamedByBrowser bool `json:"namedByBrowser"`
 	AriaHidden     bool `json:"ariaHidden"`
 	Disabled       bool `json:"disabled"`
+	// Ignored says that it is inside a match of the request's ignore.
+	Ignored bool `json:"ignored"`
 	// Chart says that it listens for clicks only as it follows the pointer.
 	Chart bool `json:"chart"`
 	// Seen is false where a control is without size, transparent, clipped away or out of every reach of scrolling.
@@ -52,6 +55,7 @@ type gatherer struct {
 	job     scene.Job
 	request *api.AccessRequest
 	wanted  func(rule string) bool
+	ignored *ignore.List
 
 	plan     *states.Plan
 	seen     map[string]bool // whether it was usable, for each selector that an earlier state had
@@ -196,6 +200,9 @@ func (a *audit) judgeNames(ctx context.Context) error {
 }
 
 func (a *audit) list(ctx context.Context) error {
+	if err := a.ignored.Apply(ctx, a.page); err != nil {
+		return err
+	}
 	elements, err := a.page.Elements(ctx, script, "controls")
 	if err != nil {
 		return err
@@ -215,6 +222,7 @@ func (a *audit) list(ctx context.Context) error {
 			continue
 		}
 		c := &candidate{control: control{where: where, findings: map[string]finding{}}, description: about.Value, element: element, index: i}
+		c.ignored = c.Ignored
 		if c.node, err = element.Accessible(ctx); err != nil {
 			return err
 		}
@@ -267,8 +275,8 @@ func (a *audit) record(ctx context.Context, c *candidate, rule, fault string, ma
 		if found.box, err = reveal(ctx, a.page, c.element); err != nil {
 			return err
 		}
-		a.pictured[rule]++
-		if a.pictured[rule] <= mostPanels {
+		if !c.ignored && a.pictured[rule] < mostPanels {
+			a.pictured[rule]++
 			found.shown, err = mark(ctx, a.page, found.box, marks...)
 		}
 	}

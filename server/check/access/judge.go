@@ -35,6 +35,8 @@ type finding struct {
 type control struct {
 	where    api.Where
 	findings map[string]finding
+	// ignored makes every finding exempt.
+	ignored bool
 }
 
 var tallyMessages = map[string]string{
@@ -55,6 +57,7 @@ func judge(controls []control, gaps check.Gaps, sheet *check.Sheet) {
 			if !applies || listed[c.where.Selector] {
 				continue
 			}
+			found.exempt = found.exempt || c.ignored
 			if !found.exempt && found.unexamined == "" {
 				examined[c.where.Selector] = true
 			}
@@ -82,7 +85,7 @@ func judge(controls []control, gaps check.Gaps, sheet *check.Sheet) {
 func unexamined(controls []control, rule string, examined map[string]bool) (gaps []check.Gap) {
 	counted := maps.Clone(examined)
 	for _, c := range controls {
-		if what := c.findings[rule].unexamined; what != "" && !counted[c.where.Selector] {
+		if what := c.findings[rule].unexamined; what != "" && !c.ignored && !counted[c.where.Selector] {
 			gaps, counted[c.where.Selector] = append(gaps, check.Gap{Count: 1, What: what}), true
 		}
 	}

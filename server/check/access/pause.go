@@ -13,6 +13,7 @@ import (
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/culprit"
 	"github.com/vernier/vernier/server/check/states"
+	"github.com/vernier/vernier/server/internal/ignore"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -38,12 +39,14 @@ type pauseWatch struct {
 	subject api.Scene
 	fromMS  float64
 	gauge   *check.Gauge
+	ignored *ignore.List
+	hidden  map[string]bool // the selectors of the ignored elements that have been listed
 	failed  bool
 }
 
 // watchPaused watches the first screen, and then each screen on which a tour of the page finds something that may move.
-func watchPaused(ctx context.Context, job scene.Job, request *api.AccessRequest, gauge *check.Gauge) error {
-	w := pauseWatch{job: job, subject: request.Scene, fromMS: request.RestMS + graceMS, gauge: gauge}
+func watchPaused(ctx context.Context, job scene.Job, request *api.AccessRequest, ignored *ignore.List, gauge *check.Gauge) error {
+	w := pauseWatch{job: job, subject: request.Scene, fromMS: request.RestMS + graceMS, gauge: gauge, ignored: ignored, hidden: map[string]bool{}}
 	w.subject.View.ReducedMotion = true
 	page, err := w.open(ctx)
 	if err != nil {
@@ -80,6 +83,9 @@ func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64,
 	if _, err := page.Inspect(ctx, pauseScript, "excuse"); err != nil {
 		return err
 	}
+	if err := w.hideIgnored(ctx, page); err != nil {
+		return err
+	}
 	first, err := page.Picture(ctx)
 	if err != nil {
 		return err
@@ -100,6 +106,24 @@ func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64,
 	pixels := float64(seen.pixels())
 	w.gauge.Observe(check.Observation{Value: pixels, Examined: seen.frames + 1, Where: seen.where, Evidence: seen.draw, Message: message})
 	w.failed = !check.Holds(w.gauge.Limit(), pixels)
+	return err
+}
+
+// hideIgnored takes the ignored elements out of the pictures, and lists each once.
+func (w *pauseWatch) hideIgnored(ctx context.Context, page scene.Page) error {
+	if err := w.ignored.Apply(ctx, page); err != nil {
+		return err
+	}
+	documents, err := scene.Inspect[[]string](ctx, page, pauseScript, "hideIgnored")
+	for _, document := range documents {
+		for _, selector := range document.Value {
+			selector = document.Frame.Prefix + selector
+			if !w.hidden[selector] {
+				w.gauge.List(api.Item{Message: selector + " was not watched.", Where: &api.Where{Selector: selector}, Ignored: true})
+			}
+			w.hidden[selector] = true
+		}
+	}
 	return err
 }
 

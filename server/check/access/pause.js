@@ -191,6 +191,11 @@
       focused?.animate({ caretColor: ['transparent', 'transparent'] }, { fill: 'forwards' });
     },
 
+    hideIgnored: () => __vernier.ignoredElements().map(element => {
+      element.animate({ opacity: [0, 0] }, { fill: 'forwards' });
+      return __vernier.selectorOf(element);
+    }),
+
     leaveFirstScreen() {
       noteWhatPlays();
       for (const element of [...suspects, ...pictures()].filter(isWhollyInView)) settled.add(element);

@@ -10,6 +10,7 @@ import (
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/check/texts"
+	"github.com/vernier/vernier/server/internal/ignore"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -55,6 +56,9 @@ func rulesFor(level string) []check.Rule {
 func run(ctx context.Context, job scene.Job, request *api.ContrastRequest, sheet *check.Sheet) (err error) {
 	g := gatherer{job: job, request: request, reader: reader{sheet: sheet}}
 	g.watch = texts.NewWatch(request.View, g.read)
+	ignored := ignore.New(request.Ignoring)
+	defer ignored.NoteUnmatched(job)
+	g.watch.Ignore(ignored)
 	themeless := false
 	for _, theme := range themesOf(request) {
 		err = g.walk(ctx, theme)
@@ -124,9 +128,9 @@ func judge(findings []texts.Finding, unjudged texts.Unjudged, sheet *check.Sheet
 			sheet.Rule(f.Rule).List(f.Item())
 			continue
 		}
-		judged[f.Rule] = true
+		judged[f.Rule] = judged[f.Rule] || !f.Ignored
 		sheet.Rule(f.Rule).Observe(check.Observation{
-			Value: f.Value, Where: f.Where, Message: f.Message, Itemize: true, Box: f.Box, Evidence: f.Evidence(findings),
+			Value: f.Value, Where: f.Where, Message: f.Message, Itemize: true, Box: f.Box, Evidence: f.Evidence(findings), Ignored: f.Ignored,
 		})
 	}
 	// The size of what was left out is not known. It goes to a rule that has a verdict without it, if there is one.

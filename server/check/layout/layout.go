@@ -11,6 +11,7 @@ import (
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/check/texts"
+	"github.com/vernier/vernier/server/internal/ignore"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -61,6 +62,9 @@ func rulesFor(marginPercent float64) []check.Rule {
 
 func run(ctx context.Context, job scene.Job, request *api.LayoutRequest, sheet *check.Sheet) error {
 	watch, inks := texts.NewWatch(request.View, reader{sheet}.read), inkJudge{sheet: sheet}
+	ignored := ignore.New(request.Ignoring)
+	defer ignored.NoteUnmatched(job)
+	watch.Ignore(ignored)
 	if len(request.Steps) > 0 {
 		watch.AfterSteps()
 	}
@@ -108,7 +112,7 @@ func judgeTexts(findings []texts.Finding, sheet *check.Sheet) {
 	for _, f := range findings {
 		if f.Rule == sizeRule {
 			sheet.Rule(f.Rule).Observe(check.Observation{
-				Value: f.Value, Where: f.Where, Message: f.Message, Itemize: true, Box: f.Box, Evidence: f.Evidence(findings),
+				Value: f.Value, Where: f.Where, Message: f.Message, Itemize: true, Box: f.Box, Evidence: f.Evidence(findings), Ignored: f.Ignored,
 			})
 			continue
 		}
@@ -118,6 +122,10 @@ func judgeTexts(findings []texts.Finding, sheet *check.Sheet) {
 			item.Measured = &f.Value
 			tally.Items = []api.Item{item}
 		}
-		sheet.Rule(f.Rule).Count(tally)
+		if f.Ignored {
+			sheet.Rule(f.Rule).List(tally.Items...)
+		} else {
+			sheet.Rule(f.Rule).Count(tally)
+		}
 	}
 }

@@ -71,7 +71,7 @@ func (c *coverage) see(s *Survey, judged []*Text) {
 		for _, one := range t.Copies {
 			c.shown[one.Key] = true
 		}
-		if t.Language && t.Overlaid {
+		if t.Language && t.Overlaid && !t.Ignored {
 			c.covered[t.Key] = true
 		}
 		if t.Language && !c.isExamined(t) {

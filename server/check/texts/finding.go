@@ -27,15 +27,16 @@ type Finding struct {
 	Draw func(still *image.NRGBA) *image.NRGBA
 
 	// The watch fills in the rest.
-	Where api.Where
-	Box   *api.Box
-	Still *image.NRGBA
-	key   string
+	Ignored bool // a fault is listed, and not counted
+	Where   api.Where
+	Box     *api.Box
+	Still   *image.NRGBA
+	key     string
 }
 
 // Item lists a finding whose message is complete.
 func (f Finding) Item() api.Item {
-	return api.Item{Message: f.Message, Where: &f.Where, Box: f.Box, Ignored: f.Exempt}
+	return api.Item{Message: f.Message, Where: &f.Where, Box: f.Box, Ignored: f.Exempt || f.Ignored}
 }
 
 // Evidence draws a finding, and outlines the others that fail in the same picture.
@@ -44,7 +45,7 @@ func (f Finding) Evidence(all []Finding) func() *image.NRGBA {
 		still := measure.Crop(f.Still, image.Rectangle{Max: f.Still.Rect.Size()})
 		still.Rect = f.Still.Rect
 		for _, other := range all {
-			if other.Still == f.Still && other.Rule == f.Rule && other.Slack < 0 && !other.Exempt && other.key != f.key {
+			if other.Still == f.Still && other.Rule == f.Rule && other.Slack < 0 && !other.Exempt && !other.Ignored && other.key != f.key {
 				picture.Outline(still, other.Area.Inset(-2), picture.Fault)
 			}
 		}

@@ -80,7 +80,11 @@ func (t *track) outcome(frames int) *sighting {
 	return t.clearest
 }
 
-type subject struct{ key, rule string }
+// A text that is ignored in some states only is two subjects, so that an ignored fault cannot hide one that counts.
+type subject struct {
+	key, rule string
+	ignored   bool
+}
 
 // history keeps, of all the frames of all states, the one finding that counts for each text and rule.
 type history struct {
@@ -107,10 +111,10 @@ func (h *history) mayShow(f Finding) bool {
 }
 
 func (h *history) add(s *sighting) {
-	if s.steady && h.mayShow(s.Finding) {
+	if s.steady && !s.Ignored && h.mayShow(s.Finding) {
 		h.leastSlack[s.Rule] = s.Slack
 	}
-	of := subject{s.key, s.Rule}
+	of := subject{s.key, s.Rule, s.Ignored}
 	if h.tracks[of] == nil && h.judged[of] == nil && h.transient[of] == nil {
 		h.order = append(h.order, of)
 	}

@@ -90,6 +90,8 @@ type Text struct {
 	Language bool
 	// Disabled says that it is part of a disabled control, or labels one.
 	Disabled bool
+	// Ignored says that it is inside a match of the request's ignore.
+	Ignored bool
 	// Unspoken says that it is hidden from screen readers.
 	Unspoken bool
 	// Animated says that one-shot motion is changing it, or a box around it.

@@ -12,6 +12,7 @@ import (
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check/states"
+	"github.com/vernier/vernier/server/internal/ignore"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -22,6 +23,7 @@ type Reader func(ctx context.Context, survey *Survey, wanted []*Text) (findings 
 type Watch struct {
 	read    Reader
 	live    bool // the page is on the real clock
+	ignored *ignore.List
 	history *history
 	seed    maphash.Seed
 
@@ -61,6 +63,9 @@ func NewWatch(view api.View, read Reader) *Watch {
 // AfterSteps says that even the page at rest has had steps done to it, which may have opened a menu.
 func (w *Watch) AfterSteps() { w.hasSteps = true }
 
+// Ignore has the findings about what is inside a list's matches marked.
+func (w *Watch) Ignore(list *ignore.List) { w.ignored = list }
+
 // Frame looks at a frame of a page. layer is any picture of it that changes when a text does; nil takes one.
 func (w *Watch) Frame(ctx context.Context, page scene.Page, frame *states.Frame, layer *image.NRGBA) error {
 	if where := frame.Where; w.looks == nil || where.State != w.state || where.Stage != w.theme {
@@ -92,6 +97,9 @@ func (w *Watch) beginState() {
 }
 
 func (w *Watch) find(ctx context.Context, page scene.Page) (err error) {
+	if err := w.ignored.Apply(ctx, page); err != nil {
+		return err
+	}
 	if w.survey, err = find(ctx, page); err == nil {
 		w.survey.Untouched = w.state == states.Rest && !w.hasSteps
 	}
@@ -176,7 +184,7 @@ func (w *Watch) noteLooks(layer *image.NRGBA, atMS float64) {
 	for _, t := range w.survey.Texts {
 		var hash maphash.Hash
 		hash.SetSeed(w.seed)
-		_, _ = fmt.Fprint(&hash, t.Words, t.Lines, t.Window, t.Bounds, t.Covers, t.Color, t.Opacity, t.DrawnPx, t.Disabled, len(t.Copies))
+		_, _ = fmt.Fprint(&hash, t.Words, t.Lines, t.Window, t.Bounds, t.Covers, t.Color, t.Opacity, t.DrawnPx, t.Disabled, t.Ignored, len(t.Copies))
 		area := t.Box().Pixels(w.survey.Scale).Inset(-2).Intersect(layer.Rect)
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			_, _ = hash.Write(layer.Pix[layer.PixOffset(area.Min.X, y):][:4*area.Dx()])
@@ -222,13 +230,14 @@ func (w *Watch) readAfresh(ctx context.Context, wanted []*Text) (err error) {
 	for _, t := range unread {
 		delete(found, t)
 	}
-	w.coverage.read(wanted, found, unread)
+	w.coverage.read(wanted, found, slices.DeleteFunc(unread, func(t *Text) bool { return t.Ignored }))
 	selectors, err := s.Selectors(ctx, worthNaming(wanted, found))
 	stills := picture.NewStills(s.Picture)
 	for _, t := range wanted {
 		findings := found[t]
 		for i := range findings {
 			f := &findings[i]
+			f.Ignored = t.Ignored
 			f.key, f.Where.Selector, f.Box, f.Still = t.Key, selectors[t], s.page.Canvas().Box(f.Area), stills.Around(f.Area)
 			if w.stop != nil && !w.history.mayShow(*f) {
 				f.Still = closeUp(s.Picture, f.Area)

@@ -203,6 +203,7 @@ class TextSearch {
       opacity: place.opacity, outlined, color: place.recolored || outlined ? null : fill,
       unpainted: fill?.[3] === 0 && !outlined && !place.stencil,
       language: isLanguage(text) && !(projection.mirrored && place.unspoken),
+      ignored: __vernier.isIgnored(element),
       disabled: place.disabled, unspoken: place.unspoken, animated: place.animated, behind: this.isBehindDialog(element, place),
     };
   }
