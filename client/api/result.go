@@ -33,6 +33,9 @@ type Ignoring struct {
 	Ignore []string `json:"ignore,omitempty" ratchet:"shorter" doc:"Selectors. What is inside a match is listed as ignored, and not counted."`
 }
 
+// IgnoringOf returns the selectors of the request that embeds them.
+func (i *Ignoring) IgnoringOf() *Ignoring { return i }
+
 // Limit bounds a measurement; both ends are allowed values. A nil bound is open.
 type Limit struct {
 	Min *float64 `json:"min,omitempty" ratchet:"bound"`

@@ -17,6 +17,7 @@ func Distribute(ctx context.Context, service *client.Client, names []string, opt
 	requests := map[string]Options{}
 	if len(names) == 1 {
 		requests[names[0]] = options
+		shareIgnored(requests, names)
 		return requests, nil
 	}
 	document, err := service.OpenAPI(ctx)
@@ -40,6 +41,7 @@ func Distribute(ctx context.Context, service *client.Client, names []string, opt
 	if len(unused) > 0 {
 		return nil, exit.Usagef("none of these checks takes the option %q", slices.Sorted(maps.Keys(unused))[0])
 	}
+	shareIgnored(requests, names)
 	return requests, nil
 }
 

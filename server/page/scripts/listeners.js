@@ -100,9 +100,19 @@ function stylesMention(pattern, roots) {
   return roots.some(root => [...root.styleSheets, ...root.adoptedStyleSheets].some(mentions));
 }
 
+/** The screen's px for each CSS px. A frame from another origin cannot tell, and takes the page not to be zoomed. */
+function touchZoom() {
+  try {
+    return navigator.maxTouchPoints && top ? screen.width / top.innerWidth : 1;
+  } catch {
+    return 1;
+  }
+}
+
 // At a scale, the browser scrolls by the distance asked for, but divides it twice by the scale when it tells the page.
-for (const name of settings.scale === 1 ? [] : ['deltaX', 'deltaY']) {
+// It also divides it by the zoom of a page that is laid out wider than its touch screen.
+for (const name of settings.scale === 1 && !navigator.maxTouchPoints ? [] : ['deltaX', 'deltaY']) {
   wrapAccessor(WheelEvent.prototype, name, native => ({
-    get: event => event.isTrusted ? Math.fround(native.get(event) * settings.scale ** 2) : native.get(event),
+    get: event => event.isTrusted ? Math.fround(native.get(event) * settings.scale ** 2 * touchZoom()) : native.get(event),
   }));
 }
