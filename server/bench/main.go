@@ -16,29 +16,36 @@ import (
 // bench is what every part needs.
 type bench struct {
 	*service
-	runs     int
-	subjects int
-	peer     string // the path of peer.mjs
-	others   bool
-	scratch  string
+	runs       int
+	subjects   int
+	repeats    int
+	compositor string
+	peer       string // the path of peer.mjs
+	others     bool
+	scratch    string
 }
 
 var parts = map[string]func(*bench, context.Context) error{
-	"contract": func(b *bench, ctx context.Context) error { return b.race(ctx, contractWork) },
-	"film":     func(b *bench, ctx context.Context) error { return b.race(ctx, filmWork) },
-	"png":      func(b *bench, ctx context.Context) error { return b.race(ctx, pngWork) },
-	"decode":   (*bench).decode,
-	"growth":   (*bench).growth,
-	"gallery":  (*bench).gallery,
+	"contract":    func(b *bench, ctx context.Context) error { return b.race(ctx, contractWork) },
+	"film":        func(b *bench, ctx context.Context) error { return b.race(ctx, filmWork) },
+	"png":         func(b *bench, ctx context.Context) error { return b.race(ctx, pngWork) },
+	"decode":      (*bench).decode,
+	"growth":      (*bench).growth,
+	"gallery":     (*bench).gallery,
+	"visual":      withBaselines((*visualBench).cost),
+	"regressions": withBaselines((*visualBench).regressions),
+	"flakes":      withBaselines((*visualBench).falseAlarms),
 }
 
 func main() {
 	var b bench
-	only := flag.String("only", "contract,film,png,decode,growth,gallery", "the `parts` to run")
+	only := flag.String("only", "contract,film,png,decode,growth,gallery,visual,regressions,flakes", "the `parts` to run")
 	program := flag.String("vernierd", "bin/vernierd", "the service to start")
 	flag.StringVar(&b.peer, "peer", "", "the `path` of peer.mjs, beside its packages")
 	flag.IntVar(&b.runs, "runs", 5, "how many runs a median is taken over")
 	flag.IntVar(&b.subjects, "subjects", 135, "how many scenes the gallery has")
+	flag.IntVar(&b.repeats, "repeats", 200, "how many unchanged runs are watched for false alarms")
+	flag.StringVar(&b.compositor, "compositor", "", "the one that the visual check draws with")
 	flag.BoolVar(&b.others, "others", true, "also time Playwright's default flags and puppeteer-capture")
 	flag.Parse()
 	if err := b.run(*program, strings.Split(*only, ",")); err != nil {

@@ -36,14 +36,14 @@ func (p *program) stop() {
 	_ = p.command.Wait()
 }
 
-// service is a vernierd with its default settings.
+// service is a vernierd with its default settings, whose pages can reach only the loopback.
 type service struct {
 	*program
 	*client.Client
 }
 
 func startService(path string) (*service, error) {
-	started, err := start(exec.Command(path, "--listen", "127.0.0.1:0", "--offline", "--exit-with-stdin"))
+	started, err := start(exec.Command(path, "--listen", "127.0.0.1:0", "--offline", "--allow", "127.0.0.1", "--exit-with-stdin"))
 	if err != nil {
 		return nil, err
 	}

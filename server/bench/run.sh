@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 peers=${XDG_CACHE_HOME:-$HOME/.cache}/vernier/peers
 mkdir -p "$peers"
-cp server/bench/peers/peer.mjs "$peers"
+cp server/bench/peers/*.mjs "$peers"
 if ! cmp -s server/bench/peers/package.json "$peers/installed.json"; then
   cp server/bench/peers/package.json "$peers"
   npm install --silent --prefix "$peers" --ignore-scripts --no-package-lock --no-audit --no-fund
