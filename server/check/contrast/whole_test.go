@@ -22,7 +22,7 @@ const (
 )
 
 func TestTheWholeDocumentIsJudged(t *testing.T) {
-	expectRatios(t, greys+`<style>@keyframes pulse { 50% { color: #999 } } @keyframes enter { from { opacity: .1 } }
+	expectRatios(t, greys+`<style>@keyframes pulse { 50% { color: #999 } }
 		#observed { opacity: 0; transition: opacity 2s } #observed.in { opacity: 1 }</style>
 		<p id=bar style="position: sticky; top: 0; height: 50px; margin: 0; background: #fff; z-index: 1">Bar</p>`+gap+`
 		<div style="height: 50px; overflow: auto">`+gap+`<p id=inner class=pale>In a scroller</p></div>
@@ -30,15 +30,23 @@ func TestTheWholeDocumentIsJudged(t *testing.T) {
 		<iframe height=60 width=150 srcdoc="<p id=framed style='margin-top: 300px; color: #777'>In a frame"></iframe>
 		<p id=observed class=pale>Observed</p>`+gap+`
 		<p id=pulses style="animation: pulse 1s infinite">Pulses</p>`+gap+`
-		<p id=driven style="animation: enter linear both; animation-timeline: view(); animation-range: entry 0 cover 45%">Fades in</p>`+gap+`
 		<section style="content-visibility: auto"><p id=skipped class=pale>Not laid out</p></section><div id=end></div>
 		<div style="height: 0; overflow: hidden"><p class=pale>Folded away</p></div>
 		<script>new IntersectionObserver(([e]) => observed.classList.toggle("in", e.isIntersecting)).observe(observed)
 		onscroll = () => { if (scrollY > 1000 && !end.innerHTML) end.innerHTML = "<p id=late class=pale>Added late</p>" }</script>`,
 		api.ContrastRequest{Scene: small, Exploring: api.Exploring{MaxControls: new(0)}}, map[string]float64{
 			"#bar": grey333, "#inner": greyAAA, "#aside": greyAAA, "iframe >>> #framed": grey777, "#observed": greyAAA,
-			"#pulses": grey999, "#driven": grey333, "#skipped": greyAAA, "#late": greyAAA,
+			"#pulses": grey999, "#skipped": greyAAA, "#late": greyAAA,
 		})
+}
+
+func TestTextThatFadesInWithTheScrollIsJudgedInTheMiddle(t *testing.T) {
+	result := run(t, greys+`<style>@keyframes enter { from { opacity: .1 } }
+		p { animation: enter linear both; animation-timeline: view(); animation-range: entry 0 cover 45% }</style>`+
+		gap+strings.Repeat(`<p>Fades in</p>`, 7)+gap, api.ContrastRequest{Scene: small, Themes: onWhite})
+	if reading := checktest.Reading(t, result, "text"); reading.Verdict != api.Pass || reading.Examined != 7 || reading.Unexamined != 0 {
+		t.Errorf("%d examined and %d not: %s", reading.Examined, reading.Unexamined, reading.Message)
+	}
 }
 
 func TestWhatAControlChangesOutOfViewIsJudged(t *testing.T) {

@@ -83,7 +83,8 @@ func TestCoveredText(t *testing.T) {
 		<div class=at><p>Under a named one</p><i class="red dropdown-list"></i></div>
 		<div class=at><p>Under a loading screen</p><i class=red style="width: 100%"></i></div>
 		<div class=deck style="margin-bottom: 30px"><p class=card style="right: 40px">Back</p><p class=card style="right: 38px">Front</p></div>
-		<div class=at><p>Passed by</p><i class=red style="animation: pass 1s infinite"></i></div><style>@keyframes pass { to { left: 200px } }</style>
+		<div class=at><p>Passed by for ever</p><i class=red style="animation: pass .3s infinite"></i></div><style>@keyframes pass { to { left: 200px } }</style>
+		<div class=at><p>Uncovered soon</p><i id=soon class=red></i></div><script>setTimeout(() => soon.remove(), 900)</script>
 		<div class=at><button onclick="list.hidden = false">Open</button><p>Under what opens</p><i id=list hidden class=red style="top: 24px"></i></div>
 		<div class=at style="margin-top: 600px"><p id=far>Far down</p><i class=red></i></div>`, api.LayoutRequest{})
 	expectOffenders(t, result, "covered-text", "#part", "#whole", "#pseudo", "#pulled", "#pictured", "#label", "#far")
