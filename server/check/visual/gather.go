@@ -65,6 +65,8 @@ func (p photographer) compare(ctx context.Context, state api.State, motion bool,
 	}
 	if motion {
 		c.now.picture, c.gaps = film.picture(), film.gaps()
+	} else if c.gaps, err = scrolledOutOfView(ctx, page); err != nil {
+		return c, err
 	}
 	c.before = awaitBaseline()
 	if c.before.picture != nil {
@@ -136,6 +138,15 @@ func (p photographer) shoot(ctx context.Context, page scene.Page) (*image.NRGBA,
 	}
 	masks, err := findMasks(ctx, p.job, page, p.request.Masks)
 	return masked(whole, masks), masks, err
+}
+
+// scrolledOutOfView counts the scrollers and frames of which a screenshot shows only a part.
+func scrolledOutOfView(ctx context.Context, page scene.Page) (gaps check.Gaps, err error) {
+	documents, err := scene.Inspect[int](ctx, page, recordScript, "countScrollers")
+	for _, document := range documents {
+		gaps = gaps.Plus(check.Gap{Count: document.Value, What: "scroller(s) beyond what shows"})
+	}
+	return gaps, err
 }
 
 var maskColor = color.NRGBA{R: 255, B: 255, A: 255}

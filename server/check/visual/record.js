@@ -142,6 +142,9 @@
       }
     },
 
+    /** @param {Element | null} canvas */
+    countScrollers: canvas => __vernier.scrollersToTour(canvas, false).length,
+
     movers: () => [...movers.values()],
   };
 })()

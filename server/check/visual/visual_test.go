@@ -149,6 +149,13 @@ func TestTheScreenshotWaitsForWhatComesLate(t *testing.T) {
 	}
 }
 
+func TestAPassNamesTheScrollersThatItSawInPart(t *testing.T) {
+	result := approved(t, `<div style="height: 40px; overflow: auto"><p style="height: 90px">Long</div>`, api.VisualRequest{}).edited()
+	if reading := checktest.Reading(t, result, "pixels"); reading.Verdict != api.Pass || reading.LeftOut != "1 scroller beyond what shows" {
+		t.Errorf("%s, with %q left out", reading.Verdict, reading.LeftOut)
+	}
+}
+
 func TestABaselineThatCannotServeIsNamed(t *testing.T) {
 	s := approved(t, shop, api.VisualRequest{Baseline: "shots/shop.png"})
 	sound := s.baselines["shots/shop.png"]
