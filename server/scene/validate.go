@@ -77,6 +77,9 @@ func validateSource(field string, source api.Source) error {
 			return invalid("%s.url must begin with http:// or https:// and name a host; to look at a file, upload it", field)
 		}
 	}
+	if _, err := url.Parse("http://host" + source.Path); source.Path != "" && (err != nil || source.Path[0] != '/') {
+		return invalid("%s.path is %q; give a route that begins with a slash, such as /pricing, and write a percent sign as %%25", field, source.Path)
+	}
 	for name, value := range source.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return invalid("%s.headers: %q is not a valid HTTP header; remove spaces from its name and line breaks from its value", field, name)
@@ -110,6 +113,7 @@ func validateView(field string, view api.View, limits api.ServiceLimits) error {
 		return invalid("%s has both selector and full_page; keep one", field)
 	}
 	return cmp.Or(
+		OneOf(field+".device", view.Device, api.DeviceDesktop, api.DeviceTablet, api.DevicePhone),
 		Between(field+".scale", view.Scale, 0.1, 16),
 		ValidateSize(field+" (width and height)", math.Round(float64(view.Width)*view.Scale), math.Round(float64(view.Height)*view.Scale), limits),
 		Between(field+".refresh_hz", view.RefreshHz, 1, 500),
