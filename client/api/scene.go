@@ -67,6 +67,7 @@ type View struct {
 	CSS                 string   `json:"css,omitempty" ratchet:"same" doc:"A host's stylesheet, ahead of the page's own."`
 	Selector            string   `json:"selector,omitempty" ratchet:"unset" doc:"This element or iframe is the canvas. Default: the viewport."`
 	FullPage            bool     `json:"full_page,omitempty" ratchet:"keep=true" doc:"The whole document is the canvas."`
+	Unscrolled          bool     `json:"unscrolled,omitempty" ratchet:"unset" doc:"With full_page: does not scroll through the page first, which can take page time."`
 	ColorScheme         string   `json:"color_scheme,omitempty" ratchet:"same" enum:"light,dark,no-preference" doc:"Default: light."`
 	ReducedMotion       bool     `json:"reduced_motion,omitempty" ratchet:"same" doc:"Sets prefers-reduced-motion."`
 	Locale              string   `json:"locale,omitempty" ratchet:"same" doc:"Default: en-US."`

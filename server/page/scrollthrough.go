@@ -28,6 +28,9 @@ type scrolledThrough struct {
 // scrollThrough takes a reader's way down the main document and back, so that whatever waits to be seen is there.
 // It does nothing if no part of the page could tell, or if the page has nothing new since the last time.
 func (p *Page) scrollThrough(ctx context.Context) (err error) {
+	if p.view.Unscrolled {
+		return nil
+	}
 	if mainDocuments := p.watch.snapshot().mainDocuments; mainDocuments != p.scrolled.mainDocuments {
 		p.scrolled = scrolledThrough{mainDocuments: mainDocuments}
 	}

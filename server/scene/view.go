@@ -37,6 +37,7 @@ func Inherit(view, base api.View) api.View {
 		CSS:                 cmp.Or(view.CSS, base.CSS),
 		Selector:            cmp.Or(view.Selector, base.Selector),
 		FullPage:            view.FullPage || base.FullPage,
+		Unscrolled:          view.Unscrolled || base.Unscrolled,
 		ColorScheme:         cmp.Or(view.ColorScheme, base.ColorScheme),
 		ReducedMotion:       view.ReducedMotion || base.ReducedMotion,
 		Locale:              cmp.Or(view.Locale, base.Locale),

@@ -122,19 +122,24 @@ func answers() map[string][]answer {
 		},
 		"expect.name": {{`"a"`, `"b"`, `expect lost or changed "a"`, `expect lost or changed "b"`}},
 	}
-	for _, option := range []string{"matrix", "view.full_page"} {
+	for _, option := range []string{"matrix", "motion", "view.full_page"} {
 		all[option] = []answer{
 			{"true", "", option + " was taken out", ""},
 			{"true", "false", option + " changed from true to false", ""},
 			{"", "false", "", ""},
 		}
 	}
+	for _, option := range []string{"ignore_antialiasing", "view.unscrolled"} {
+		all[option] = []answer{{"", "true", option + " was set to true", ""}}
+	}
+	all["masks"] = []answer{{"", `["#a"]`, `masks gained "#a"`, ""}}
+	all["threshold"] = []answer{{"", "1", "threshold was set to 1", ""}, {"", "0", "", ""}}
 	for _, option := range []string{"class", "view.selector"} {
 		all[option] = []answer{{"", `"wide"`, option + ` was set to "wide"`, ""}, anyChange(option, `"wide"`, `"expands"`)[1]}
 	}
 	for values, options := range map[[2]string]string{
 		{"1", "2"}: "at_ms rest_ms view.width view.height view.scale view.refresh_hz view.seed expect.at_ms expect.refresh_hz",
-		{`"a"`, `"b"`}: "site_url scroller source.html source.url source.file source.path source.init_script view.background view.css view.color_scheme " +
+		{`"a"`, `"b"`}: "baseline site_url scroller source.html source.url source.file source.path source.init_script view.background view.css view.color_scheme " +
 			"view.device view.locale view.timezone view.compositor view.clock view.now expect.property expect.value expect.baseline",
 		{"true", "false"}: "run_scripts source.spa view.reduced_motion view.cross_origin_isolated expect.download",
 		{`[{"eval":"a"}]`, `[{"eval":"a"},{"eval":"b"}]`}: "steps",
@@ -190,14 +195,23 @@ func holdTo(t *testing.T, check, option string, answers []answer) {
 	}
 }
 
+// ownAnswers are for an option that means something else in one check than in the others.
+var ownAnswers = map[string][]answer{
+	"visual/states": {{`[{"name":"a"}]`, "", "states was taken out", ""}},
+}
+
 func TestWhatIsSaidOfEachOption(t *testing.T) {
 	all, unused := answers(), answers()
 	for _, check := range api.CheckNames() {
 		for option := range optionsOf(t, check) {
-			if len(all[option]) == 0 {
+			rows, isOwn := ownAnswers[check+"/"+option]
+			if !isOwn {
+				rows = all[option]
+			}
+			if len(rows) == 0 {
 				t.Errorf("%s of %s is not among the answers", option, check)
 			}
-			holdTo(t, check, option, all[option])
+			holdTo(t, check, option, rows)
 			delete(unused, option)
 		}
 	}

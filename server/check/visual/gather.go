@@ -48,7 +48,7 @@ func (p photographer) compare(ctx context.Context, state api.State, motion bool,
 	if err != nil {
 		return c, err
 	}
-	page, err := p.open(ctx, state)
+	page, err := p.open(ctx, state, motion)
 	if err != nil {
 		return c, err
 	}
@@ -84,9 +84,11 @@ func (p photographer) compare(ctx context.Context, state api.State, motion bool,
 }
 
 // open loads the page. A state's steps are done once it has settled.
-func (p photographer) open(ctx context.Context, state api.State) (scene.Holder, error) {
+func (p photographer) open(ctx context.Context, state api.State, motion bool) (scene.Holder, error) {
 	subject := p.request.Scene
 	subject.View.CSS += noCaret
+	// Scrolling through the page may take page time, in which its entrance would go unseen.
+	subject.View.Unscrolled = subject.View.Unscrolled || (motion && len(state.Steps) == 0)
 	subject.View.FullPage = subject.View.Selector == ""
 	page, err := states.OpenPage(ctx, p.job, subject, 0)
 	if err != nil || len(state.Steps) == 0 {

@@ -142,6 +142,15 @@ func TestMotionAndStatesHaveBaselines(t *testing.T) {
 	}
 }
 
+func TestAnEntranceIsSeenOnAPageThatAnswersScrollingSlowly(t *testing.T) {
+	s := approved(t, `<!doctype html><style>html, body { height: 100% } @keyframes slide { to { translate: 100px } }
+		div { width: 20px; height: 20px; background: #024; animation: slide .3s linear both }</style>
+		<p style="height: 600px"></p><div id=low></div><script>onscroll = () => setTimeout(() => {}, 500)</script>`, api.VisualRequest{Motion: true})
+	if got, want := causesOf(s.edited("linear", "ease")), []string{"#low: easing linear → ease"}; !slices.Equal(got, want) {
+		t.Errorf("the causes are %q, want %q", got, want)
+	}
+}
+
 func TestTheScreenshotWaitsForWhatComesLate(t *testing.T) {
 	s := approved(t, `<!doctype html><body style="margin: 0"><script>setTimeout(() => document.body.style.height = "500px", 900)</script>`, api.VisualRequest{})
 	if size, err := png.DecodeConfig(bytes.NewReader(s.baselines["baseline.png"])); err != nil || size.Height != 500 {
