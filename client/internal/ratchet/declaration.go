@@ -49,10 +49,10 @@ type declaration struct {
 type declarations map[string]declaration
 
 // byCheck holds the declarations of each check. A service may be newer than this program, so an option that a check's type
-// lacks is read as the other checks declare it, and so is every option of a check that has no type, under the empty name.
+// lacks is read as the first check that has it declares it, and so is every option of a check that has no type, under the empty name.
 var byCheck = sync.OnceValue(func() map[string]declarations {
 	own, ofAny := map[string]declarations{}, declarations{}
-	for _, check := range api.CheckNames() {
+	for _, check := range slices.Backward(api.CheckNames()) {
 		declared, err := declarationsOf(reflect.TypeOf(api.NewCheckRequest(check)).Elem())
 		if err != nil {
 			panic(err) // the tags are compiled in, and a test reads them all
