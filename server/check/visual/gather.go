@@ -48,7 +48,7 @@ func (p photographer) compare(ctx context.Context, state api.State, motion bool,
 	if err != nil {
 		return c, err
 	}
-	page, err := p.open(ctx, state)
+	page, err := p.open(ctx, state, motion)
 	if err != nil {
 		return c, err
 	}
@@ -65,6 +65,8 @@ func (p photographer) compare(ctx context.Context, state api.State, motion bool,
 	}
 	if motion {
 		c.now.picture, c.gaps = film.picture(), film.gaps()
+	} else if c.gaps, err = scrolledOutOfView(ctx, page); err != nil {
+		return c, err
 	}
 	c.before = awaitBaseline()
 	if c.before.picture != nil {
@@ -82,9 +84,11 @@ func (p photographer) compare(ctx context.Context, state api.State, motion bool,
 }
 
 // open loads the page. A state's steps are done once it has settled.
-func (p photographer) open(ctx context.Context, state api.State) (scene.Holder, error) {
+func (p photographer) open(ctx context.Context, state api.State, motion bool) (scene.Holder, error) {
 	subject := p.request.Scene
 	subject.View.CSS += noCaret
+	// Scrolling through the page may take page time, in which its entrance would go unseen.
+	subject.View.Unscrolled = subject.View.Unscrolled || (motion && len(state.Steps) == 0)
 	subject.View.FullPage = subject.View.Selector == ""
 	page, err := states.OpenPage(ctx, p.job, subject, 0)
 	if err != nil || len(state.Steps) == 0 {
@@ -136,6 +140,15 @@ func (p photographer) shoot(ctx context.Context, page scene.Page) (*image.NRGBA,
 	}
 	masks, err := findMasks(ctx, p.job, page, p.request.Masks)
 	return masked(whole, masks), masks, err
+}
+
+// scrolledOutOfView counts the scrollers and frames of which a screenshot shows only a part.
+func scrolledOutOfView(ctx context.Context, page scene.Page) (gaps check.Gaps, err error) {
+	documents, err := scene.Inspect[int](ctx, page, recordScript, "countScrollers")
+	for _, document := range documents {
+		gaps = gaps.Plus(check.Gap{Count: document.Value, What: "scroller(s) beyond what shows"})
+	}
+	return gaps, err
 }
 
 var maskColor = color.NRGBA{R: 255, B: 255, A: 255}
