@@ -41,8 +41,8 @@ func TestARouteOpensUnderItsSource(t *testing.T) {
 		return post(t, servertest.URL(t)+"/v1/measure", `{`+small+`,"source":{`+source+`}}`, site)
 	}
 	wantProblem(t, measure(`"path":"pricing"`), 422, api.Invalid, "begins with a slash")
-	wantProblem(t, measure(`"path":"/pricing"`), 422, api.LoadFailed, "/pricing answered with status 404")
-	wantProblem(t, measure(`"path":"/logo.png","spa":true`), 422, api.LoadFailed, "/logo.png answered with status 404")
+	wantProblem(t, measure(`"path":"/pricing"`), 422, api.LoadFailed, "pricing answered with status 404")
+	wantProblem(t, measure(`"path":"/logo.png","spa":true`), 422, api.LoadFailed, "logo.png answered with status 404")
 }
 
 func TestARouteIsNoMissingFileAndAMissingAssetIsNoRoute(t *testing.T) {

@@ -115,7 +115,8 @@ func TestAWheelTurnsInTheZoomedPagesPixels(t *testing.T) {
 }
 
 func TestATimedTapIncludesItsClick(t *testing.T) {
-	const html = deviceWidth + `<button id="b" onclick="kind = event.pointerType; for (const from = performance.now(); performance.now() < from + 150;);">Go</button>`
+	const html = deviceWidth + `<button id="b"
+		onclick="kind = event.pointerType; for (const from = performance.now(); performance.now() < from + 150;);">Go</button>`
 	o := site{html: html, scene: smallPhone(api.View{Clock: api.ClockReal})}.open(t)
 	span, err := o.TimeStep(o.ctx, api.Step{Click: api.Element("#b")})
 	o.must(err)
