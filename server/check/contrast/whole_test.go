@@ -64,10 +64,10 @@ func TestABarThatChangesAsThePageScrollsIsJudged(t *testing.T) {
 }
 
 func TestAPassSaysWhatItLeftOut(t *testing.T) {
-	for html, want := range map[string]string{
-		`<p>One` + gap + `<p>Two`: "",
-		`<p>One<p>Two<dialog id=d>Asks</dialog><script>d.showModal()</script>`:                                          "2 texts behind a dialog, a menu or a fixed bar",
-		`<p>One<div id=feed class=gap></div><script>onscroll = () => feed.style.height = scrollY + 400 + "px"</script>`: "1 scroller too long to go through",
+	for want, html := range map[string]string{
+		"": `<p>One` + gap + `<p>Two`,
+		"2 texts behind a dialog, a menu or a fixed bar": `<p>One<p>Two<dialog id=d>Asks</dialog><script>d.showModal()</script>`,
+		"1 scroller too long to go through":              `<p>One<p id=feed class=gap><script>onscroll = () => feed.style.height = scrollY + 400 + "px"</script>`,
 	} {
 		result := run(t, greys+html, api.ContrastRequest{Scene: small, Themes: onWhite})
 		if reading := checktest.Reading(t, result, "text"); reading.Verdict != api.Pass || reading.LeftOut != want {

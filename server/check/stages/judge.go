@@ -32,7 +32,8 @@ func judge(seen facts, fullCanvas bool, sheet *check.Sheet) {
 	if !fullCanvas && len(seen.fresh) > 0 && !slices.ContainsFunc(seen.fresh, stageLoad.showsDrawing) {
 		for _, m := range measurements {
 			sheet.Rule(m.rule).Undecided(api.Reason{
-				Code: api.Unsupported, Message: "No stage shows any solid ink, so there is no drawing to compare. If the scene is all backdrop, give it the class full-canvas.",
+				Code:    api.Unsupported,
+				Message: "No stage shows any solid ink, so there is no drawing to compare. If the scene is all backdrop, give it the class full-canvas.",
 			}, nil)
 		}
 	}

@@ -47,7 +47,8 @@ func (p pairing) changeOf(was, at int, property string) change {
 	return change{property, p.before.styleOf(was, property), p.now.styleOf(at, property)}
 }
 
-var inherited = regexp.MustCompile(`^(color|font-.*|line-height|letter-spacing|text-(align|transform|shadow)|white-space|visibility|list-style-type|fill|stroke.*)$`)
+var inherited = regexp.MustCompile(
+	`^(color|font-.*|line-height|letter-spacing|text-(align|transform|shadow)|white-space|visibility|list-style-type|fill|stroke.*)$`)
 
 // follows says whether a change is inherited, or comes by currentColor or by ems.
 func (p pairing) follows(c change, was, at int) bool {

@@ -103,7 +103,8 @@ func TestAChangeIsNamedByItsCause(t *testing.T) {
 }
 
 func TestWhatMayDiffer(t *testing.T) {
-	s := approved(t, shop+`<div style="width: 50px; height: 9px; background: #000; rotate: 10deg; translate: 9px"></div>`, api.VisualRequest{Masks: []string{"#price"}})
+	const slanted = `<div style="width: 50px; height: 9px; background: #000; rotate: 10deg; translate: 9px"></div>`
+	s := approved(t, shop+slanted, api.VisualRequest{Masks: []string{"#price"}})
 	checktest.Expect(t, s.edited("$19", "$79"), api.Pass)
 	checktest.Expect(t, s.edited("translate: 9px", "translate: 9px .1px"), api.Fail)
 
