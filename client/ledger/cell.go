@@ -68,7 +68,7 @@ func (c *Cell) Command() string {
 
 // RulingCommand accepts what in this cell needs a ruling.
 func (c *Cell) RulingCommand() string {
-	return commandOn("review", c.Subject.ID, "--rule", c.Check.Name, "--accept", "--reason", "WHY")
+	return commandOn("review", c.Subject.ID, "--rule", c.Check.Name, "--accept", "--reason", "")
 }
 
 // StateOf is what one of the cell's readings counts as.

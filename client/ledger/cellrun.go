@@ -23,6 +23,8 @@ type cellRun struct {
 	files  FileSet
 	took   time.Duration
 	err    error // with no secret in it
+
+	baselines sentBaselines
 }
 
 // editedMeanwhile stands for the digest of an input that was written to during a run, even if it is now as it was.
@@ -33,6 +35,9 @@ func runCell(ctx context.Context, service *client.Client, status *Status, cell *
 	ran := &cellRun{cell: cell}
 	project, subject := status.Project, cell.Subject
 	request, err := subject.Request(*cell.Check)
+	if err == nil {
+		ran.baselines, err = request.addBaselines(project, cell)
+	}
 	if err != nil {
 		ran.err = err
 		return ran
@@ -77,12 +82,13 @@ func (ran *cellRun) ask(ctx context.Context, service *client.Client, request Req
 	}
 
 	began := time.Now()
-	answer, err := service.Check(ctx, cell.Check.Kind, request.Body, project.Needed(known...))
+	answer, err := service.Check(ctx, cell.Check.Kind, request.Body, append(ran.baselines.uploads(), project.Needed(known...))...)
 	ran.answer, ran.took = answer, time.Since(began)
 	if err != nil {
 		ran.err = explainRefusal(err, cell, request)
 		return true
 	}
+	ran.takeBaselinesFrom(answer, request)
 	request.concealIn(answer)
 	after := newDisk(project)
 	for _, file := range answer.Loaded {
@@ -143,12 +149,8 @@ func (l *Ledger) record(status *Status, ran *cellRun) (*Cell, error) {
 		}
 		result.Verdict, result.Reason, result.ElapsedMS, result.Readings = ran.answer.Verdict, ran.answer.Reason, ran.answer.ElapsedMS, ran.answer.Readings
 		attempt, detail.Notes = attemptOf(result), ran.answer.Notes
-		for _, evidence := range ran.answer.Evidence {
-			file, err := l.savePicture(evidence.MediaType, evidence.Data)
-			if err != nil {
-				return nil, err
-			}
-			detail.Evidence = append(detail.Evidence, Picture{evidence.Name, file})
+		if err := l.savePicturesOf(ran, &detail); err != nil {
+			return nil, err
 		}
 	} else {
 		attempt = Attempt{At: at, Verdict: Errored, Summary: ran.err.Error()}

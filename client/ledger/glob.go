@@ -16,7 +16,7 @@ import (
 )
 
 // glob lists the files that a pattern finds from dir, in order, with accents composed or not. It looks into linked
-// folders. A link that leads nowhere is listed, for the caller to refuse. The project's own records are never listed.
+// folders. A link that leads nowhere is listed, for the caller to refuse. The project's own records and baselines are never listed.
 func glob(dir, pattern string) ([]string, error) {
 	var all []string
 	for _, spelling := range slices.Compact([]string{pattern, norm.NFC.String(pattern), norm.NFD.String(pattern)}) {
@@ -33,7 +33,7 @@ func glob(dir, pattern string) ([]string, error) {
 		}
 		for _, name := range names {
 			name = path.Join(base, name)
-			if !isLockOf(dir, name) && !found[norm.NFC.String(name)] {
+			if !isLockOf(dir, name) && !isInBaselineFolder(name) && !found[norm.NFC.String(name)] {
 				all = append(all, name)
 			}
 		}

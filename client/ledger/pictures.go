@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/client/internal/output"
 )
 
@@ -15,6 +16,23 @@ const evidenceFolder = "evidence"
 type Picture struct {
 	Name string `json:"name"`
 	File string `json:"file"` // named after its contents
+}
+
+// Screenshot is a picture of a page that is not the same as its baseline.
+type Screenshot struct {
+	Baseline string               `json:"baseline"` // from the project's folder
+	State    string               `json:"state"`
+	Motion   bool                 `json:"motion,omitempty"`
+	Status   api.ScreenshotStatus `json:"status"`
+	Causes   []string             `json:"causes,omitempty"`
+	// These are files like that of a Picture. Only a screenshot that has changed has all three.
+	Before     string `json:"before,omitempty"`
+	After      string `json:"after"`
+	Difference string `json:"difference,omitempty"`
+}
+
+func (s Screenshot) pictures() map[string]string {
+	return map[string]string{"before": s.Before, "after": s.After, "difference": s.Difference}
 }
 
 var pictureExtensions = map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp", "image/gif": ".gif"}
@@ -30,6 +48,28 @@ func (l *Ledger) savePicture(mediaType string, data []byte) (file string, err er
 		return "", err
 	}
 	return file, output.Write(l.PicturePath(file), bytes.NewReader(data), nil)
+}
+
+// savePicturesOf keeps a run's evidence and screenshots, and lists them in its detail.
+func (l *Ledger) savePicturesOf(ran *cellRun, detail *Detail) (err error) {
+	save := func(mediaType string, data []byte) (file string) {
+		if err == nil && data != nil {
+			file, err = l.savePicture(mediaType, data)
+		}
+		return file
+	}
+	for _, evidence := range ran.answer.Evidence {
+		detail.Evidence = append(detail.Evidence, Picture{evidence.Name, save(evidence.MediaType, evidence.Data)})
+	}
+	const png = "image/png"
+	for _, shot := range filter(ran.answer.Screenshots, func(shot api.Screenshot) bool { return len(shot.Data) > 0 }) {
+		kept := Screenshot{Baseline: shot.Baseline, State: shot.State, Motion: shot.Motion, Status: shot.Status, Causes: shot.Causes, After: save(png, shot.Data)}
+		if shot.Status == api.ScreenshotChanged {
+			kept.Before, kept.Difference = save(png, ran.baselines[shot.Baseline]), save(png, shot.Difference)
+		}
+		detail.Screenshots = append(detail.Screenshots, kept)
+	}
+	return err
 }
 
 // Thumbnails gives each subject's picture file, as a gate drew it after its last change.
@@ -51,7 +91,9 @@ func (l *Ledger) tidy() error {
 	used := map[string]bool{}
 	var file string
 	err := each(l.db, `SELECT picture FROM thumbnails UNION
-		SELECT value ->> 'file' FROM results, json_each(detail, '$.evidence') WHERE instr(detail, '"evidence":')`, nil, []any{&file}, func() error {
+		SELECT value ->> 'file' FROM results, json_each(detail, '$.evidence') WHERE instr(detail, '"evidence":') UNION
+		SELECT atom FROM results, json_tree(detail, '$.screenshots') WHERE instr(detail, '"screenshots":') AND key IN ('before', 'after', 'difference')
+		`, nil, []any{&file}, func() error {
 		used[file] = true
 		return nil
 	})

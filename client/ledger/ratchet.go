@@ -103,7 +103,7 @@ func (s *Status) defaultLimits(cell *lockedCell) map[string]api.Limit {
 
 func (l Loosening) problem() Problem {
 	return Problem{"ratchet", l.Subjects, fmt.Sprintf("Looser than %s for %s: %s.", LockFile, firstFew(l.Subjects), strings.TrimSuffix(l.Change, ".")),
-		"Undo that, or accept it: " + Command("accept", "--reason", "WHY")}
+		"Undo that, or accept it: " + Command("accept", "--reason", "")}
 }
 
 func (s *Status) ratchetProblems() []Problem {

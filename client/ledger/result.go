@@ -30,6 +30,8 @@ type Detail struct {
 	Readings []api.Reading `json:"readings,omitempty"`
 	Notes    []string      `json:"notes,omitempty"`
 	Evidence []Picture     `json:"evidence,omitempty"`
+	// Screenshots are those that are not the same as their baselines.
+	Screenshots []Screenshot `json:"screenshots,omitempty"`
 }
 
 // cellKey is a subject's id and a check's name.

@@ -61,7 +61,7 @@ func (r *Row) Command() string { return commandOn("gate", r.ID) }
 
 // ReviewCommand accepts the subject in a review of this kind.
 func (r *Row) ReviewCommand(kind string) string {
-	return commandOn("review", r.ID, "--kind", kind, "--accept", "--reason", "WHY")
+	return commandOn("review", r.ID, "--kind", kind, "--accept", "--reason", "")
 }
 
 // Problem is something wrong with the ledger itself.

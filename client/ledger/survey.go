@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/vernier/vernier/client/api"
 )
 
 // survey is all that a status is worked out from, gathered at one moment.
@@ -115,8 +117,8 @@ func (s *survey) changesSince(fingerprint Fingerprint, subject *Subject, check *
 	changes := slices.Clone(s.filesChangedSince(fingerprint.Files, subject))
 	if fingerprint.Options != s.project.optionsDigest(subject, check) {
 		changes = append(changes, Change{What: "options", Text: "the options changed", Path: ProjectFile})
-	} else if len(check.files) > 0 {
-		changes = s.disk.compare(changes, s.sets[fingerprint.Files].Options, s.disk.optionFilesOf(check))
+	} else if len(check.files) > 0 || api.TraitsOf(check.Kind).HasBaselines {
+		changes = s.disk.compare(changes, s.sets[fingerprint.Files].Options, s.disk.requestFilesOf(subject, check))
 	}
 	if facts, known := s.service.Checks[check.Kind]; known && facts.RuleVersion != fingerprint.RuleVersion {
 		text := fmt.Sprintf("the rule version changed from %d to %d", fingerprint.RuleVersion, facts.RuleVersion)

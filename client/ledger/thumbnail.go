@@ -15,7 +15,7 @@ const thumbnailType = "image/webp"
 
 // markForThumbnail marks a subject for a new thumbnail if its files have changed. A mere retry loads the page no further time.
 func (r *runner) markForThumbnail(ran *cellRun) {
-	loads := ran.answer.Reason == nil || ran.answer.Reason.Code == api.NeedsReview
+	loads := ran.answer.Reason == nil || ran.answer.Reason.Code == api.NeedsReview || ran.answer.Reason.Code == api.NoBaseline
 	if loads && (ran.cell.Result == nil || ran.cell.Result.Files != ran.files.Digest()) {
 		r.redraw[ran.cell.Subject.ID] = true
 	}

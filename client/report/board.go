@@ -46,13 +46,16 @@ type Board struct {
 }
 
 // NewBoard returns the board of a ledger.
-func NewBoard(l *ledger.Ledger, sections ...Section) *Board { return &Board{l, sections} }
+func NewBoard(l *ledger.Ledger, sections ...Section) *Board {
+	return &Board{l, append([]Section{screenshots}, sections...)}
+}
 
 // contents is what a page starts from. A live one fetches the details and pictures that a file holds.
 type contents struct {
 	View     json.RawMessage                  `json:"view"`
 	Live     bool                             `json:"live"`
 	Trouble  string                           `json:"trouble,omitempty"` // why the view may be out of date
+	Token    string                           `json:"token,omitempty"`   // with which a live page approves
 	Written  time.Time                        `json:"written,omitzero"`
 	Details  map[string]map[string]cellDetail `json:"details,omitempty"`  // by subject and check
 	Pictures map[string]string                `json:"pictures,omitempty"` // data URLs by file
@@ -87,6 +90,9 @@ func (b *Board) File(status *ledger.Status) ([]byte, error) {
 		for _, picture := range detail.Evidence {
 			embedPicture(picture.File)
 		}
+	}
+	for _, file := range screenshotFiles(view) {
+		embedPicture(file)
 	}
 	return b.page(c)
 }

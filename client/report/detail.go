@@ -42,7 +42,7 @@ func (b *Board) detail(status *ledger.Status, cell *ledger.Cell) (d cellDetail, 
 		d.Waivers = append(d.Waivers, waiverView{waiver, waiver.Expired(b.ledger.Now())})
 	}
 	if cell.State == ledger.NoVerdict && len(cell.NeedsRuling()) > 0 {
-		d.RulingCommand = withBlankReason(cell.RulingCommand())
+		d.RulingCommand = cell.RulingCommand()
 	}
 	for _, rule := range rulesIn(cell, ledger.Fail) {
 		d.WaiveCommands = append(d.WaiveCommands, cell.WaiveCommand(rule))
@@ -58,6 +58,7 @@ func (b *Board) detail(status *ledger.Status, cell *ledger.Cell) (d cellDetail, 
 	if d.Detail, err = b.ledger.Detail(cell); err != nil {
 		return d, err
 	}
+	d.Screenshots = nil // those that can be approved are in the view
 	for i, picture := range d.Evidence {
 		if _, err := os.Stat(b.ledger.PicturePath(picture.File)); err != nil {
 			d.Evidence[i].File = "" // the page then says that it is gone

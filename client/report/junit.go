@@ -95,7 +95,7 @@ func caseOf(cell *ledger.Cell) junitCase {
 	default:
 		c.Error = message
 	}
-	c.Output = unexamined(cell)
+	c.Output = cell.Unexamined
 	if cell.Flake != nil {
 		c.Output = strings.TrimSpace(c.Output + "\n" + cell.Flake.String())
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -23,6 +24,8 @@ const restFactor = 4
 // live serves a board that follows its ledger. It looks only when a page asks.
 type live struct {
 	*Board
+	token string // which only the board's own page can learn
+
 	mu     sync.Mutex
 	latest look
 	next   time.Time
@@ -42,15 +45,18 @@ type pulse struct {
 	View     json.RawMessage `json:"view,omitempty"` // unless the page has this revision
 	Running  []ledger.Work   `json:"running,omitempty"`
 	Trouble  string          `json:"trouble,omitempty"`
+	Token    string          `json:"token"` // for a page that has outlived the program that served it
 }
 
-// Handler serves the board as a live page. It changes nothing, and answers only requests made to a loopback name.
+// Handler serves the board as a live page. It answers only requests made to a loopback name, and changes nothing
+// but the baselines that its own page approves.
 func (b *Board) Handler() http.Handler {
-	l := &live{Board: b}
+	l := &live{Board: b, token: rand.Text()}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", l.servePage)
 	routes.HandleFunc("GET /pulse", l.servePulse)
 	routes.HandleFunc("GET /cell", l.serveCell)
+	routes.HandleFunc("POST /approve", l.serveApprove)
 	routes.HandleFunc("GET /pictures/{file}", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "max-age=31536000, immutable")
 		w.Header().Set("Content-Security-Policy", "sandbox")
@@ -64,6 +70,10 @@ func (b *Board) Handler() http.Handler {
 		}
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		// In another site's frame, the reader could be led to click Approve unawares.
+		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		w.Header().Set("X-Frame-Options", "DENY")
 		routes.ServeHTTP(w, r)
 	})
 }
@@ -136,7 +146,7 @@ func (l *live) lookAgain() {
 
 func (l *live) servePage(w http.ResponseWriter, _ *http.Request) {
 	seen := l.fresh()
-	page, err := l.page(contents{View: seen.view, Live: true, Trouble: seen.trouble})
+	page, err := l.page(contents{View: seen.view, Live: true, Token: l.token, Trouble: seen.trouble})
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -147,7 +157,7 @@ func (l *live) servePage(w http.ResponseWriter, _ *http.Request) {
 
 func (l *live) servePulse(w http.ResponseWriter, r *http.Request) {
 	// Work is read first: a cell that ends meanwhile had better show as running a moment too long than with its old result.
-	var p pulse
+	p := pulse{Token: l.token}
 	err := l.with(func(board *Board) (err error) {
 		p.Running, err = board.ledger.Running()
 		return err

@@ -33,7 +33,7 @@ func Markdown(run *ledger.Run) []byte {
 
 	var problems, failing, unproven, excused [][]string
 	for _, problem := range status.Problems {
-		problems = append(problems, []string{problem.Kind, code(problem.Message), code(withBlankReason(problem.Remedy))})
+		problems = append(problems, []string{problem.Kind, code(problem.Message), code(problem.Remedy)})
 	}
 	for _, group := range Groups(run.Chosen) {
 		line := []string{code(group.Subject), code(strings.Join(group.Checks, ", ")), group.State.Words(), code(group.Why)}
@@ -60,6 +60,7 @@ func Markdown(run *ledger.Run) []byte {
 	}
 	heads := []string{"subject", "checks", "state", "why"}
 	writeTable(&md, "Problems with the ledger", []string{"kind", "problem", "remedy"}, problems)
+	writeCauses(&md, run.Chosen)
 	writeTable(&md, "Failing", heads, failing)
 	writeTable(&md, "Unproven", heads, unproven)
 	writeTable(&md, "Partly examined", heads, partial)
@@ -71,9 +72,8 @@ func Markdown(run *ledger.Run) []byte {
 func partlyExamined(cells []*ledger.Cell) [][]string {
 	var lines [][]string
 	for _, cell := range cells {
-		gaps := unexamined(cell)
-		if gaps != "" && cell.State.Holds() {
-			lines = append(lines, []string{code(cell.Subject.ID), code(cell.Check.Name), cell.State.Words(), code(gaps)})
+		if cell.PartlyExamined() {
+			lines = append(lines, []string{code(cell.Subject.ID), code(cell.Check.Name), cell.State.Words(), code(cell.Unexamined)})
 		}
 	}
 	return lines

@@ -20,7 +20,7 @@ type notice struct {
 func noticesOf(status *ledger.Status, rows []rowView) []notice {
 	notices := unknownChecks(status)
 	for _, problem := range status.Problems {
-		notices = append(notices, notice{ledger.Fail, problem.Message, withBlankReason(problem.Remedy)})
+		notices = append(notices, notice{ledger.Fail, problem.Message, problem.Remedy})
 	}
 	bare := 0
 	for _, row := range rows {
@@ -50,9 +50,4 @@ func unknownChecks(status *ledger.Status) []notice {
 		}
 	}
 	return notices
-}
-
-// withBlankReason empties the placeholder in a command that is there to be copied, so that the command is refused until it has a real reason.
-func withBlankReason(command string) string {
-	return strings.Replace(command, " --reason WHY", " --reason ''", 1)
 }

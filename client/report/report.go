@@ -4,7 +4,6 @@ package report
 
 import (
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/client/internal/describe"
 	"github.com/vernier/vernier/client/ledger"
 )
 
@@ -54,6 +53,3 @@ func rulesIn(cell *ledger.Cell, state ledger.State) []string {
 	}
 	return rules
 }
-
-// unexamined says what the cell's passing rules left out. It is empty if they saw everything.
-func unexamined(cell *ledger.Cell) string { return describe.Unexamined(currentReadings(cell)) }

@@ -42,12 +42,11 @@ type rowView struct {
 
 type cellView struct {
 	*ledger.Cell
-	Caption    string   `json:"caption,omitempty"` // a word or two for the table
-	At         int64    `json:"at,omitempty"`      // of its result, in Unix ms
-	Unexamined string   `json:"unexamined,omitempty"`
-	Elsewhere  bool     `json:"elsewhere,omitempty"` // its result was made on another machine, where its pictures are
-	Lapsed     bool     `json:"lapsed,omitempty"`    // one of its waivers has expired
-	Findings   []string `json:"findings,omitempty"`
+	Caption   string   `json:"caption,omitempty"`   // a word or two for the table
+	At        int64    `json:"at,omitempty"`        // of its result, in Unix ms
+	Elsewhere bool     `json:"elsewhere,omitempty"` // its result was made on another machine, where its pictures are
+	Lapsed    bool     `json:"lapsed,omitempty"`    // one of its waivers has expired
+	Findings  []string `json:"findings,omitempty"`
 }
 
 type sectionView struct {
@@ -91,10 +90,10 @@ func viewOfRow(row *ledger.Row, thumbnail string, ranHere func(*ledger.Cell) boo
 		Command: row.Command(), Needs: map[string]string{}, Reviews: row.Reviews, Cells: map[string]cellView{},
 	}
 	for _, kind := range row.Subject.Reviews {
-		v.Needs[kind] = withBlankReason(row.ReviewCommand(kind))
+		v.Needs[kind] = row.ReviewCommand(kind)
 	}
 	for name, cell := range row.Checks {
-		shown := cellView{Cell: cell, Caption: caption(cell), Unexamined: unexamined(cell), Findings: findings(cell)}
+		shown := cellView{Cell: cell, Caption: caption(cell), Findings: findings(cell)}
 		shown.Lapsed = slices.ContainsFunc(cell.Waivers, func(w ledger.Waiver) bool { return w.Expired(now) })
 		if cell.Result != nil {
 			shown.At = cell.Result.At.UnixMilli()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
@@ -42,12 +43,13 @@ func checkCommand(a *app) *cobra.Command {
   vernier check contract,stages,export scenes/ --out evidence
   vernier check contract banner.html --class wide --limit center-y=..6
   vernier check seo,share dist/
+  vernier check visual dist --baseline home.png --out evidence
   vernier check expect game.html --expect '{"name": "score", "value": "game.score", "min": 1}'`,
 		Args: argumentsAtLeast(2, "the checks to run and at least one SOURCE; vernier checks lists the checks"),
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0], args[1:]) },
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&c.out, "out", "o", "", "save evidence pictures in this `folder`")
+	flags.StringVarP(&c.out, "out", "o", "", "save evidence pictures and screenshots in this `folder`")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "print every reading, not only the failures")
 	c.rules.AddTo(flags)
 	c.scene = flagset.NewScene(cmd)
@@ -75,6 +77,9 @@ func (c *checkRun) run(ctx context.Context, list string, arguments []string) err
 	if len(names) == 0 {
 		return exit.Usagef("name at least one check; vernier checks lists them")
 	}
+	if err := checkBaselineFlag(names, options, len(sources)); err != nil {
+		return err
+	}
 
 	report := &show.Checks{Console: c.Console, Verbose: c.verbose}
 	service, requests, width, err := c.prepare(ctx, names, options)
@@ -91,6 +96,9 @@ func (c *checkRun) run(ctx context.Context, list string, arguments []string) err
 		label: "checking", width: width, halted: err, service: service,
 		report: func(one cell, result *api.Result, err error) { c.record(report, one, result, err) },
 		work: func(ctx context.Context, one cell) (*api.Result, error) {
+			if api.TraitsOf(one.check).HasBaselines {
+				return checkAgainstBaselines(ctx, service, one)
+			}
 			return service.Check(ctx, one.check, one.options, client.Needed(one.source.Root))
 		},
 	}
@@ -106,8 +114,10 @@ func (c *checkRun) record(report *show.Checks, one cell, result *api.Result, err
 		return
 	}
 	saved, err := c.saveEvidence(one, result)
+	screenshots, screenshotErr := c.saveScreenshots(one, result)
 	report.Add(shown, result, saved)
-	if err != nil {
+	report.AddScreenshots(screenshots)
+	if err := cmp.Or(err, screenshotErr); err != nil {
 		report.EvidenceFailed(err)
 	}
 }

@@ -18,7 +18,7 @@ func (c *checkRun) saveEvidence(one cell, result *api.Result) (saved []string, e
 	if c.out == "" || len(result.Evidence) == 0 {
 		return nil, nil
 	}
-	folder := filepath.Join(c.out, one.folder, fileName(one.check))
+	folder := c.evidenceFolder(one)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err
 	}
@@ -35,6 +35,10 @@ func (c *checkRun) saveEvidence(one cell, result *api.Result) (saved []string, e
 		saved = append(saved, path)
 	}
 	return saved, nil
+}
+
+func (c *checkRun) evidenceFolder(one cell) string {
+	return filepath.Join(c.out, one.folder, fileName(one.check))
 }
 
 // evidenceFolders names a folder of its own for each source. None has an extension, so that with --out .

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"os"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -15,17 +17,22 @@ import (
 type verdictReport struct {
 	*app
 	junit, markdown string
+	screenshots     string
 	verbose         bool
 }
 
 func (v *verdictReport) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&v.junit, "junit", "", "also write JUnit XML to this `file`")
 	flags.StringVar(&v.markdown, "markdown", "", "also write a summary for a pull request to this `file`")
+	flags.StringVar(&v.screenshots, "screenshots", "", "also save the screenshots that wait for approval in this `folder`, for vernier approve --from")
 	flags.BoolVarP(&v.verbose, "verbose", "v", false, "list every cell, not only those that need attention")
 }
 
 // checkOutputs refuses before any work is done.
 func (v *verdictReport) checkOutputs(l *ledger.Ledger) error {
+	if info, err := os.Stat(v.screenshots); err == nil && !info.IsDir() || strings.Contains(v.screenshots, ledger.BaselineFolder) {
+		return exit.Usagef("--screenshots needs a folder, and one outside %s", ledger.BaselineFolder)
+	}
 	if v.junit+v.markdown == "" {
 		return nil
 	}
@@ -51,6 +58,11 @@ func (v *verdictReport) finish(l *ledger.Ledger, run *ledger.Run) error {
 			continue
 		}
 		if err := output.Write(file.path, bytes.NewReader(file.write(run)), projectInputs(run.Status)); err != nil {
+			return err
+		}
+	}
+	if v.screenshots != "" {
+		if err := l.SaveScreenshots(run, v.screenshots); err != nil {
 			return err
 		}
 	}

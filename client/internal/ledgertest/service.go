@@ -27,6 +27,7 @@ type Job struct {
 		api.Scene
 		api.Judging
 	}
+	Body  json.RawMessage // the whole request
 	Files map[string]string
 }
 
@@ -97,7 +98,8 @@ func readJob(r *http.Request) (Job, error) {
 	job := Job{Check: r.PathValue("name"), Files: map[string]string{}}
 	parts, err := r.MultipartReader()
 	if err != nil {
-		return job, json.NewDecoder(r.Body).Decode(&job.Request)
+		job.Body, err = io.ReadAll(r.Body)
+		return job, cmp.Or(err, json.Unmarshal(job.Body, &job.Request))
 	}
 	for {
 		part, err := parts.NextPart()
@@ -110,7 +112,7 @@ func readJob(r *http.Request) (Job, error) {
 		if _, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")); part.FormName() == "files" {
 			job.Files[disposition["filename"]] = string(data)
 		} else if err == nil {
-			err = json.Unmarshal(data, &job.Request)
+			job.Body, err = data, json.Unmarshal(data, &job.Request)
 		}
 		if err != nil {
 			return job, err

@@ -66,6 +66,10 @@ func (c *Console) listRun(l *ledger.Ledger, run *ledger.Run, verbose bool) error
 			c.Stdout.Linef("FAILING  %s  %s", row.ID, row.Why)
 		}
 	}
+	if err := c.listProposals(l, run, verbose); err != nil {
+		return err
+	}
+	c.noteOrphans(run.Status)
 	for _, problem := range run.Status.Problems {
 		c.Stdout.Linef("%s  %s", strings.ToUpper(problem.Kind), problem)
 	}

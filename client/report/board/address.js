@@ -1,4 +1,4 @@
-// The address holds what the reader has chosen. The drawer and an enlarged picture each add an entry to the history, so that Back closes them.
+// The address holds what the reader has chosen. The drawer and each enlarged picture add an entry to the history, so that Back closes them.
 
 /** Whether the page itself is going back, to take out the entry of something that was closed. */
 let returning = false;
@@ -6,7 +6,7 @@ let returning = false;
 const inAddress = () => new URLSearchParams(location.hash.slice(1));
 
 /** @param {URLSearchParams} choices */
-const layersOpen = choices => ['subject', 'picture'].filter(key => choices.get(key)).length;
+const layersOpen = choices => ['subject', 'picture', 'screenshot'].filter(key => choices.get(key)).length;
 
 function readAddress() {
   const given = inAddress();

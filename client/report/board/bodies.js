@@ -44,6 +44,7 @@ function cellBody(cell, detail, outdated) {
     cell.unexamined && el('p', { class: 'callout is-partial' }, el('strong', {}, 'Not examined: '), cell.unexamined.replace(/^not examined: /, '')),
     cell.elsewhere && el('p', { class: 'callout' },
       'There are no pictures: this result came from vernier.lock.json or a shard, and pictures stay where a check ran. Run it again to make them here.'),
+    proposalPart(chosen.subject, chosen.check),
     evidence && part(last ? 'Last evidence' : 'Evidence', el('div', { class: 'evidence' }, evidence.map(evidenceFigure))),
     readings && greyIf(outdated, part(last ? 'Last readings' : 'Readings', readingList(detail, told ? cell.why : ''),
       notes?.map(note => el('p', { class: 'note' }, `Note: ${note}`)))),

@@ -23,6 +23,7 @@ async function follow(own) {
       .then(response => (response.ok ? response.json() : undefined)).catch(() => undefined);
     clearTimeout(doubt);
     if (own !== round) return;
+    known.token = pulse?.token ?? known.token;
     if (!pulse) giveUp();
     else learn({ view: pulse.view ?? known.view, revision: pulse.revision, running: pulse.running ?? [], trouble: pulse.trouble ?? '', link: 'connected' });
     if (pulse) retryDetail();

@@ -11,6 +11,7 @@ function draw() {
   drawTable();
   drawFoot();
   drawDrawer();
+  drawComparison();
 }
 
 /** Storage is closed to a page in a sandbox, such as CI shows its files in. The choice then lasts for the visit. @param {string} [theme] */
@@ -37,7 +38,7 @@ searchBox.addEventListener('keydown', event => {
 });
 byId('rows').addEventListener('keydown', moveInTable);
 addEventListener('keydown', event => {
-  if (event.key !== '/' || event.ctrlKey || event.metaKey || drawer.open || event.target instanceof HTMLInputElement) return;
+  if (event.key !== '/' || event.ctrlKey || event.metaKey || drawer.open || comparison.open || event.target instanceof HTMLInputElement) return;
   event.preventDefault();
   choose({ tab: '' });
   searchBox.select();

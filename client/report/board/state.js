@@ -7,6 +7,7 @@ const known = {
     project: '', stage: 'unproven', subjects: 0, stages: { approved: 0, failing: 0, unproven: 0 }, cells: {}, renderer: '', rows: /** @type {Row[]} */ ([]),
   }),
   revision: '',
+  token: contents.token ?? '',
   /** @type {Work[]} */ running: [],
   trouble: contents.trouble ?? '',
   /** A page is away from when it is hidden until it has asked again. @type {'connected' | 'away' | 'silent'} */
@@ -17,7 +18,7 @@ const known = {
 const isSure = () => known.link === 'connected' && !known.trouble;
 
 /** What the reader has chosen. It lives in the address, so that a view can be sent to somebody. */
-const chosen = { q: '', stage: '', state: '', column: '', tab: '', subject: '', check: '', picture: '' };
+const chosen = { q: '', stage: '', state: '', column: '', tab: '', subject: '', check: '', picture: '', screenshot: '' };
 
 /** Further views, by the id of their report.Section. @type {Record<string, (data: any) => Node>} */
 const sections = {};

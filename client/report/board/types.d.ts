@@ -1,4 +1,4 @@
-// Twins of the types in view.go, notices.go, detail.go, board.go and live.go.
+// Twins of the types in view.go, notices.go, detail.go, board.go, live.go and screenshots.go.
 
 type Stage = 'approved' | 'failing' | 'unproven';
 type State = 'pass' | 'fail' | 'no_verdict' | 'not_applicable' | 'stale' | 'not_run' | 'waived';
@@ -8,6 +8,7 @@ interface Contents {
   view: View | null;
   live: boolean;
   trouble?: string;
+  token?: string;
   written?: string;
   details?: Record<string, Record<string, Detail>>;
   pictures?: Record<string, string>;
@@ -85,6 +86,23 @@ interface Reading {
 
 interface Picture { name: string; file: string }
 
+interface Screenshot {
+  baseline: string;
+  state: string;
+  motion?: boolean;
+  status: 'changed' | 'new' | 'unreadable';
+  causes?: string[];
+  before?: string;
+  after: string;
+  difference?: string;
+}
+
+interface Proposal { subject: string; check: string; command: string; screenshots: Screenshot[] }
+
+interface Change { causes?: string[]; command: string; cells: Proposal[] }
+
+interface ScreenshotsView { changes?: Change[]; adopted: number }
+
 interface Attempt { at: string; fingerprint: string; verdict: State | 'error'; elapsed_ms: number; summary?: string }
 
 interface Detail {
@@ -110,4 +128,4 @@ interface Detail {
 
 interface Work { command: string; done: number; total: number; remaining_ms?: number; cells?: [string, string][] }
 
-interface Pulse { revision: string; view?: View; running?: Work[]; trouble?: string }
+interface Pulse { revision: string; view?: View; running?: Work[]; trouble?: string; token: string }
