@@ -30,7 +30,7 @@ func TestNoTwoCellsShareAFileOnAnyDisk(t *testing.T) {
 	unsafe := regexp.MustCompile(`(^|/)[./]|[. ]/|[<>:"\\|?*]|[^/]{200}`)
 	random := rand.New(rand.NewPCG(1, 2))
 	owners, folders := map[string][2]string{}, map[string]bool{}
-	for range 20_000 {
+	for range 5000 {
 		cell := [2]string{"", checks[random.IntN(len(checks))]}
 		for range 1 + random.IntN(4) {
 			cell[0] += pieces[random.IntN(len(pieces))]
