@@ -94,6 +94,8 @@ func notForGrid(subject *ledger.Subject) string {
 	switch extension := strings.ToLower(path.Ext(subject.Path())); {
 	case subject.URL != "":
 		return "it is a URL, which only a compose page can put beside others"
+	case subject.Site != "":
+		return "it is a page of a site, with a root of its own; a compose page can show it"
 	case extension != ".html" && extension != ".htm":
 		return "it is not an HTML page"
 	case subject.File != subject.Path():

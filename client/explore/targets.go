@@ -195,7 +195,7 @@ func (e *Explorer) drawSheet(ctx context.Context, subject *ledger.Subject, path 
 	if sheet.View.Width+sheet.View.Height == 0 && slices.ContainsFunc(subject.Checks, func(c ledger.Check) bool { return c.Kind == "contract" }) {
 		sheet.View.Width, sheet.View.Height = 480, 400 // contract's card, as large as four fit on a sheet
 	}
-	uploads := e.status.Project.Needed()
+	uploads := e.status.Project.For(subject).Needed()
 	// A page that moves by script declares no loop, and would get one frame.
 	seen, err := e.service.Measure(ctx, api.MeasureRequest{Scene: sheet.Scene, TimesMS: e.settings.TimesMS}, uploads)
 	differsFromFirst := func(f api.MeasuredFrame) bool { return f.SHA256 != seen.Frames[0].SHA256 }

@@ -31,7 +31,7 @@ const editedMeanwhile = "edited"
 // runCell asks the service about a cell, and notes the files that the answer rests on.
 func runCell(ctx context.Context, service *client.Client, status *Status, cell *Cell) *cellRun {
 	ran := &cellRun{cell: cell}
-	project, subject := status.Project, cell.Subject
+	project, subject := status.Project.For(cell.Subject), cell.Subject
 	request, err := subject.Request(*cell.Check)
 	if err != nil {
 		ran.err = err

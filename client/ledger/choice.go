@@ -105,7 +105,7 @@ func (s *Status) Find(id string) (*Row, error) {
 	}
 	file, _ := filepath.Abs(id)
 	if rows := filter(s.Rows, func(r *Row) bool {
-		return r.Subject.File != "" && filepath.Join(s.Project.Root, r.Subject.File) == file
+		return r.Subject.File != "" && filepath.Join(s.Project.For(r.Subject).Root, r.Subject.File) == file
 	}); len(rows) == 1 {
 		return rows[0], nil
 	}

@@ -53,13 +53,27 @@ type disk struct {
 	hashed    map[string]string            // by name from the project's folder
 	inputs    map[string]map[string]string // by their globs
 	converted map[string][2]string         // the digests with LF and with CRLF, by place on disk
+	sites     map[string]*disk             // by folder
 }
 
 func newDisk(project *Project) *disk {
 	return &disk{
 		project: project, listing: needs.NewListing(project.root), loaded: map[string]string{}, rivals: map[string][]string{},
-		hashed: map[string]string{}, inputs: map[string]map[string]string{}, converted: map[string][2]string{},
+		hashed: map[string]string{}, inputs: map[string]map[string]string{}, converted: map[string][2]string{}, sites: map[string]*disk{},
 	}
+}
+
+// of is the same look, with names that count from a subject's own root.
+func (d *disk) of(subject *Subject) *disk {
+	if subject.Site == "" {
+		return d
+	}
+	if d.sites[subject.Site] == nil {
+		site := newDisk(d.project.For(subject))
+		site.hashed, site.inputs, site.converted = d.hashed, d.inputs, d.converted
+		d.sites[subject.Site] = site
+	}
+	return d.sites[subject.Site]
 }
 
 // upload is the digest of the file with just this name under the root.
@@ -164,7 +178,11 @@ func (d *disk) optionFilesOf(check *Check) map[string]string {
 
 // changesSince lists how a subject's own files now differ from a set.
 func (d *disk) changesSince(set FileSet, subject *Subject) []Change {
+	d = d.of(subject)
 	var changes []Change
+	if _, known := set.Loaded[subject.File]; subject.Site != "" && !known { // another page answers at the route now
+		changes = d.note(changes, path.Join(subject.Site, subject.File), "", d.upload(subject.File))
+	}
 	for name, before := range set.Loaded {
 		if now := d.upload(name); now != before {
 			changes = d.note(changes, path.Join(d.project.rootName, name), before, now)

@@ -22,6 +22,8 @@ type GateOptions struct {
 	Jobs int
 	// Progress is called before the first cell and after each, never from two goroutines at once.
 	Progress func(Progress)
+	// Say is told of the work before the cells: a server that is started, and the routes that a crawl finds and loses.
+	Say func(sentence string)
 }
 
 // Progress is how far a gate has come.
@@ -132,12 +134,17 @@ func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*c
 		return nil, err
 	}
 	run := &Run{Status: s.status(), Choice: options.Choice}
+	crawls := options.dueCrawls(run.Status)
 	run.Chosen, err = options.cells(run.Status)
-	if err != nil {
+	if err != nil && len(crawls) == 0 { // a crawl may yet find what was chosen
 		return nil, err
 	}
-	r := &runner{ledger: l, options: options, justRun: map[cellKey]bool{}, redraw: map[string]bool{}}
+	r := newRunner(l, options)
+	defer r.servers.stop()
 	seen, trouble := r.askAboutService(ctx, connect)
+	if trouble == nil {
+		trouble = r.crawlAll(ctx, run.Status.Project, crawls)
+	}
 	if trouble != nil {
 		run.Due, run.Trouble = len(filter(run.Chosen, options.due)), trouble
 		return run, nil
@@ -146,7 +153,7 @@ func (l *Ledger) GateWith(ctx context.Context, connect func(context.Context) (*c
 	if _, err := l.db.Exec(`REPLACE INTO service VALUES (1, ?)`, string(canonical.JSON(seen))); err != nil {
 		return nil, l.explainStorage(err)
 	}
-	if !seen.sameAs(s.service) {
+	if !seen.sameAs(s.service) || len(crawls) > 0 {
 		if err := run.refresh(l, nil); err != nil {
 			return nil, err
 		}

@@ -16,30 +16,22 @@ import (
 	"github.com/vernier/vernier/client/internal/needs"
 )
 
+const anyPage = "**/*.{html,htm}"
+
 var (
 	globSyntax = regexp.MustCompile(`[*?\[{]`)
 	plainYAML  = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./*-]*$`)
 )
 
-// Init writes a project file in dir that gives the checks to every page there and below. It replaces nothing.
+// Init writes a project file in dir that gives the checks to the built site and the Storybook there or, without
+// those, to every page there and below. It replaces nothing.
 func Init(dir string, checks []string) (*Project, error) {
-	pages, err := glob(dir, "**/*.{html,htm}")
+	subjects, err := firstSubjects(dir)
 	if err != nil {
 		return nil, err
-	}
-	root, err := needs.OpenRoot(dir)
-	if err != nil {
-		return nil, err
-	}
-	pages = filter(pages, func(page string) bool {
-		_, there := root.Locate(page)
-		return there
-	})
-	if len(pages) == 0 {
-		return nil, mistakef("there is no .html file in this folder or below it; run vernier init where the pages are, or write a %s with a url subject", ProjectFile)
 	}
 	var text strings.Builder
-	text.WriteString("version: 1\nroot: . # what pages may load\n\n")
+	text.WriteString("version: 1\n\n")
 	text.WriteString("# For every subject. The values are the check's options; vernier checks lists the checks.\nchecks:\n")
 	for _, name := range firstOfEach(checks, func(name string) string { return name }) {
 		if !checkName.MatchString(name) {
@@ -47,19 +39,7 @@ func Init(dir string, checks []string) (*Project, error) {
 		}
 		fmt.Fprintf(&text, "  %s: {}\n", name)
 	}
-	text.WriteString("\nreviews: [] # the kinds that approval needs, such as visual\n\n")
-	text.WriteString("# A page that is added to one of these folders is under the gate at once.\nsubjects:\n")
-	var patterns []string
-	for _, page := range pages {
-		patterns = append(patterns, path.Join(globSyntax.ReplaceAllString(path.Dir(page), "[$0]"), "*"+path.Ext(page)))
-	}
-	slices.Sort(patterns)
-	for _, pattern := range slices.Compact(patterns) {
-		if !plainYAML.MatchString(pattern) {
-			pattern = string(canonical.JSON(pattern))
-		}
-		fmt.Fprintf(&text, "  - glob: %s\n", pattern)
-	}
+	text.WriteString("\n" + subjects)
 
 	name := filepath.Join(dir, ProjectFile)
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -74,4 +54,57 @@ func Init(dir string, checks []string) (*Project, error) {
 		return nil, errors.Join(err, os.Remove(name))
 	}
 	return ReadProject(dir)
+}
+
+// firstSubjects is the rest of the project file, after its checks.
+func firstSubjects(dir string) (string, error) {
+	if builds := siteEntry(dir) + storybookEntry(dir); builds != "" {
+		return "subjects:\n" + builds, nil
+	}
+	if isBundlerSource(dir) {
+		return "", mistakef("index.html is the source of an application, which a browser cannot load as it is; "+
+			"build it first (npm run build), or write a %s with serve", ProjectFile)
+	}
+	patterns, err := pagePatterns(dir)
+	switch {
+	case err != nil:
+		return "", err
+	case len(patterns) == 0 && exists(filepath.Join(dir, ".storybook")):
+		return "", mistakef("the Storybook here has not been built; run storybook build first")
+	case len(patterns) == 0:
+		return "", mistakef("there is no .html file in this folder or below it; build the site first, run vernier init where the pages are, "+
+			"or write a %s with a url subject", ProjectFile)
+	}
+	text := "root: . # what pages may load\nreviews: [] # the kinds that approval needs, such as visual\n\n" +
+		"# A page that is added to one of these folders is under the gate at once.\nsubjects:\n"
+	for _, pattern := range patterns {
+		text += "  - glob: " + yamlText(pattern) + "\n"
+	}
+	return text, nil
+}
+
+// pagePatterns has a glob for each folder with pages.
+func pagePatterns(dir string) (patterns []string, err error) {
+	pages, err := glob(dir, anyPage)
+	if err != nil {
+		return nil, err
+	}
+	root, err := needs.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, page := range pages {
+		if _, there := root.Locate(page); there {
+			patterns = append(patterns, path.Join(globSyntax.ReplaceAllString(path.Dir(page), "[$0]"), "*"+path.Ext(page)))
+		}
+	}
+	slices.Sort(patterns)
+	return slices.Compact(patterns), nil
+}
+
+func yamlText(text string) string {
+	if plainYAML.MatchString(text) {
+		return text
+	}
+	return string(canonical.JSON(text))
 }

@@ -18,10 +18,11 @@ const lockVersion = 1
 
 // lock is vernier.lock.json. All that concerns a subject stands under it, so that work on different subjects merges.
 type lock struct {
-	Version  int            `json:"version"`
-	Service  Service        `json:"service,omitzero"`
-	Accepted []Acceptance   `json:"accepted,omitempty"`
-	Subjects lockedSubjects `json:"subjects"`
+	Version  int                    `json:"version"`
+	Service  Service                `json:"service,omitzero"`
+	Accepted []Acceptance           `json:"accepted,omitempty"`
+	Crawls   map[string]crawlRecord `json:"crawls,omitempty"`
+	Subjects lockedSubjects         `json:"subjects"`
 }
 
 type lockedSubject struct {

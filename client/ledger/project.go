@@ -31,22 +31,44 @@ type Project struct {
 	rootName string // from Dir, with slashes
 	root     needs.Root
 	sections map[string]field
+	server   *devServer // at the top of the file, or nil
+	crawls   []*crawl
 }
 
 // Subject is a page, picture or film under the gate. Exactly one of File and URL is set.
 type Subject struct {
 	ID      string
-	File    string   // a path from the root, with any ?query
+	File    string   // a path from the root, with any ?query; with Site, the page in that folder that answers at Route
 	URL     string   // may hold ${NAME}
 	Inputs  []string // globs from the project's folder, of further files that it is made from
 	Checks  []Check
 	Reviews []string // the kinds that approval needs
 	Because string   // why it departs from the common checks
 	Line    int
+	Site    string // the folder of a site or a Storybook, from the project's folder; it is this subject's root
+	Route   string // what to open in the site or at the URL; may hold ${NAME}
+
+	siteRoot    needs.Root
+	scene       object     // the view, source and steps for all its checks
+	combination object     // the view that a matrix gives it
+	server      *devServer // nil unless a gate must start one
+	crawl       *crawl     // nil unless its route is one of a crawl
 }
 
-// Source is the subject's file or URL.
-func (s *Subject) Source() string { return s.File + s.URL }
+// Source is the subject's file or URL, with its route and the command that serves it.
+func (s *Subject) Source() string {
+	source := s.File + s.URL
+	switch {
+	case s.Site != "":
+		source = s.Route + " in " + s.Site
+	case s.Route != "":
+		source = s.Route + " at " + s.URL
+	}
+	if s.server != nil {
+		source += ", served by " + s.server.command
+	}
+	return source
+}
 
 // Path is the subject's file without its query, or empty for a URL.
 func (s *Subject) Path() string {
@@ -97,7 +119,7 @@ func ReadProject(dir string) (*Project, error) {
 	if err := checkVersion(top); err != nil {
 		return nil, err
 	}
-	fields, err := top.fields("checks: and subjects:", append([]string{"version", "root", "checks", "reviews", "subjects"}, sectionKeys...)...)
+	fields, err := top.fields("checks: and subjects:", append([]string{"version", "root", "checks", "reviews", "serve", "subjects"}, sectionKeys...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +135,8 @@ func ReadProject(dir string) (*Project, error) {
 			common.Checks, err = p.overlayChecks(nil, f)
 		case "reviews":
 			common.Reviews, err = f.texts()
+		case "serve":
+			p.server, err = readDevServer(f)
 		case "subjects":
 			subjects = f
 		default:
@@ -129,6 +153,9 @@ func ReadProject(dir string) (*Project, error) {
 	}
 	if err := p.findSubjects(subjects, common); err != nil {
 		return nil, err
+	}
+	if p.server != nil && !slices.ContainsFunc(p.Subjects, func(s Subject) bool { return s.server == p.server }) {
+		return nil, mistakeAt(p.server.line, "no subject has a url at %s; add one, such as {id: app, url: %[1]s}, or delete serve", p.server.url)
 	}
 	return p, nil
 }

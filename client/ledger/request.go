@@ -44,6 +44,9 @@ func (s *Subject) Request(check Check) (Request, error) {
 	if s.URL != "" {
 		source = object{"url": expand(s.URL, s.Line)}
 	}
+	if s.Route != "" {
+		source["path"] = expand(s.Route, s.Line)
+	}
 	r.Body = canonical.JSON(overlaid(options, object{"source": source}))
 	return r, mistake
 }

@@ -95,7 +95,7 @@ func (l *Ledger) ReviewAsOf(status *Status, subject string, review Review) error
 		return mistakef("a review needs a kind, such as visual or text, and a ruling needs the check that it settles")
 	} else {
 		files = s.filesOf(row)
-		review.Source, review.Files, review.Renderer = row.Subject.Source(), files.Digest(), s.service.Renderer
+		review.Source, review.Files, review.Renderer = row.Subject.shownAs(), files.Digest(), s.service.Renderer
 		if review.Kind == TextReview {
 			review.Words, review.Renderer = s.wordsDigest(row.Subject, files), ""
 		}
@@ -142,19 +142,20 @@ func (r *Row) resultToRuleOn(check, rule string) (string, error) {
 
 // filesOf is what a subject is made of now: what it plainly refers to, what its checks saw it load, and its inputs.
 func (s *survey) filesOf(row *Row) FileSet {
-	set := FileSet{Loaded: map[string]string{}, Inputs: s.disk.inputsOf(row.Subject)}
+	d := s.disk.of(row.Subject)
+	set := FileSet{Loaded: map[string]string{}, Inputs: d.inputsOf(row.Subject)}
 	if row.Subject.File != "" {
-		for _, file := range needs.NewFinder(s.project.root).Find([]string{row.Subject.Path()}) {
-			set.Loaded[file.Name] = s.disk.upload(file.Name)
+		for _, file := range needs.NewFinder(d.project.root).Find([]string{row.Subject.Path()}) {
+			set.Loaded[file.Name] = d.upload(file.Name)
 		}
 	}
 	for _, cell := range row.Cells {
 		for _, name := range s.loadedBy(cell) {
-			set.Loaded[name] = s.disk.upload(name)
+			set.Loaded[name] = d.upload(name)
 		}
 	}
-	for _, name := range s.disk.unknownRivals(set) {
-		set.Loaded[name] = s.disk.upload(name)
+	for _, name := range d.unknownRivals(set) {
+		set.Loaded[name] = d.upload(name)
 	}
 	return set
 }
@@ -185,8 +186,8 @@ func (s *survey) latestReviews(row *Row) []Standing {
 }
 
 func (s *survey) changesSinceReview(review Review, row *Row) []Change {
-	if review.Source != row.Subject.Source() {
-		return []Change{{What: "options", Text: "its source changed"}}
+	if review.Source != row.Subject.shownAs() {
+		return []Change{{What: "options", Text: "its source, view or steps changed"}}
 	}
 	if row.Subject.Unwatched() && review.Verdict == Accept {
 		return []Change{{What: "unwatched", Text: "a URL without inputs may change at any time; give it inputs"}}
@@ -195,7 +196,7 @@ func (s *survey) changesSinceReview(review Review, row *Row) []Change {
 	reviewed := s.sets[review.Files]
 	for _, cell := range filter(row.Cells, (*Cell).Current) {
 		for _, name := range s.loadedBy(cell) {
-			if _, covered := reviewed.Loaded[name]; !covered && len(changes) == 0 && s.disk.upload(name) != "" {
+			if _, covered := reviewed.Loaded[name]; !covered && len(changes) == 0 && s.disk.of(row.Subject).upload(name) != "" {
 				changes = append(changes, Change{What: "file", Text: "it also loads " + name + ", which was not known at the review"})
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/devserver"
 )
 
 // firstAnswerTimeout bounds the wait for a service that takes a connection and never answers.
@@ -22,7 +23,14 @@ type runner struct {
 	browsers int
 	justRun  map[cellKey]bool
 	redraw   map[string]bool // the subjects whose thumbnails are due
+	servers  *devServers
 	trouble  error
+}
+
+func newRunner(l *Ledger, options GateOptions) *runner {
+	r := &runner{ledger: l, options: options, justRun: map[cellKey]bool{}, redraw: map[string]bool{}}
+	r.servers = &devServers{dir: l.Dir, say: r.say, running: map[[2]string]*devserver.Server{}}
+	return r
 }
 
 // askAboutService asks the service what it draws with and what its checks are.
@@ -46,6 +54,12 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 	for _, cell := range due {
 		if _, err := cell.Subject.Request(*cell.Check); err != nil {
 			return err
+		}
+	}
+	for _, cell := range due {
+		r.trouble = r.servers.start(parent, cell.Subject)
+		if r.trouble != nil {
+			return nil
 		}
 	}
 	activity, err := r.ledger.Begin("gate")
@@ -81,6 +95,11 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 		}
 		ran := <-answers
 		activity.Cells = without(activity.Cells, [][2]string{{ran.cell.Subject.ID, ran.cell.Check.Name}})
+		if death := r.servers.death(); death != nil && ran.cell.Subject.server != nil {
+			// The page may have lost its server halfway, which is no failure of its own.
+			r.trouble, serviceGone = cmp.Or(parent.Err(), death), true
+			continue
+		}
 		if ran.err != nil && (ctx.Err() != nil || serviceIsGone(ran.err)) {
 			r.trouble, serviceGone = cmp.Or(parent.Err(), r.trouble, ran.err), true
 			continue
@@ -116,6 +135,12 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 func (r *runner) report(progress Progress) {
 	if r.options.Progress != nil {
 		r.options.Progress(progress)
+	}
+}
+
+func (r *runner) say(sentence string) {
+	if r.options.Say != nil {
+		r.options.Say(sentence)
 	}
 }
 

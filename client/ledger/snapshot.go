@@ -37,6 +37,7 @@ func (s *Status) snapshot(accepted []Acceptance) (*lock, error) {
 	}
 	old := s.survey.lock
 	k := &lock{Version: lockVersion, Accepted: slices.Concat(old.Accepted, accepted), Subjects: map[string]*lockedSubject{}}
+	k.Crawls = s.Project.crawlsOnRecord()
 	slices.SortStableFunc(k.Accepted, func(a, b Acceptance) int { return strings.Compare(a.Change, b.Change) })
 	used := map[string]CheckFacts{}
 	for _, row := range s.Rows {
@@ -108,6 +109,11 @@ func (l *Ledger) Merge(paths ...string) error {
 	if _, err := l.readLock(); err != nil {
 		return err
 	}
+	for _, other := range others {
+		if err := l.adoptCrawls(other); err != nil {
+			return err
+		}
+	}
 	return l.write(func(tx *sql.Tx) error {
 		for _, other := range others {
 			if err := saveLockedRecords(tx, other); err != nil {
@@ -167,6 +173,11 @@ func (l *Ledger) Verify() (differences []string, described *Status, err error) {
 	}
 	for _, loosening := range described.Loosenings() {
 		differences = append(differences, firstFew(loosening.Subjects)+": "+loosening.Change)
+	}
+	for _, c := range local.Project.crawls {
+		if record, there := k.Crawls[c.whole.ID]; !there || !c.isCurrent(local.Project, record) {
+			differences = append(differences, c.whole.ID+": the snapshot does not have the routes of this build")
+		}
 	}
 	for i, row := range described.Rows {
 		differences = append(differences, rowDifferences(row, local.Rows[i], k.subject(row.ID))...)

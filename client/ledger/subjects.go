@@ -14,98 +14,109 @@ import (
 	"github.com/vernier/vernier/client/internal/needs"
 )
 
-// entry is one item of subjects: as it was written.
-type entry struct {
-	line                        int
-	id, glob, file, url, reason string
-	exclude, inputs, reviews    []string // nil if not given
-	checks                      *field
-}
-
-func readEntry(item field) (entry, error) {
-	e := entry{line: item.line}
-	item.key = "a subject"
-	fields, err := item.fields(`"- glob: pages/*.html"`, "glob", "exclude", "id", "file", "url", "inputs", "checks", "reviews", "because")
-	texts := map[string]*string{"id": &e.id, "glob": &e.glob, "file": &e.file, "url": &e.url, "because": &e.reason}
-	lists := map[string]*[]string{"exclude": &e.exclude, "inputs": &e.inputs, "reviews": &e.reviews}
-	for _, f := range fields {
-		if text, ok := texts[f.key]; ok {
-			*text, err = f.text()
-		} else if list, ok := lists[f.key]; ok {
-			*list, err = f.texts()
-		} else {
-			e.checks = &f
-		}
-		if err != nil {
-			break
-		}
-	}
-	switch {
-	case err != nil:
-		return e, err
-	case e.glob != "" && e.id+e.file+e.url != "" || e.file != "" && e.url != "":
-		return e, mistakeAt(e.line, "a subject has one of glob, file and url, and a glob takes no id; begin another subject with -")
-	case e.glob+e.id+e.file == "":
-		return e, mistakeAt(e.line, "this subject needs a glob, a file, or an id with its url")
-	case e.exclude != nil && e.glob == "":
-		return e, mistakeAt(e.line, "exclude goes with a glob; move it there")
-	case e.url != "" && !strings.HasPrefix(e.url, "http://") && !strings.HasPrefix(e.url, "https://") && !strings.HasPrefix(e.url, "${"):
-		return e, mistakeAt(e.line, "url must begin with http:// or https://; for a page on disk, use file")
-	}
-	return e, nil
+// roll holds the subjects of the entries so far.
+type roll struct {
+	project *Project
+	common  Subject
+	found   map[string]Subject
+	namedAt map[string]int // the line of the entry that gives an id by name
 }
 
 func (p *Project) findSubjects(list field, common Subject) error {
 	if list.value == nil || len(list.items()) == 0 {
 		return mistakeAt(list.line, `there are no subjects, and a gate over nothing cannot hold; under subjects:, add one such as "- glob: pages/*.html"`)
 	}
-	found := map[string]Subject{}
-	namedAt := map[string]int{} // the line of the entry that gives an id by name
+	r := roll{p, common, map[string]Subject{}, map[string]int{}}
 	for _, item := range list.items() {
 		e, err := readEntry(item)
 		if err != nil {
 			return err
 		}
-		base, sources := common, []Subject(nil)
-		if e.glob+e.file+e.url != "" {
-			sources, err = p.sourcesOf(e)
-		} else if earlier, ok := found[e.id]; ok {
-			base, sources = earlier, []Subject{earlier}
-			if namedAt[e.id] == 0 {
-				delete(found, e.id)
-			}
-		} else {
-			err = mistakeAt(e.line, "no subject above has the id %q (they are %s); correct it, or give this one a file or a url",
-				e.id, cmp.Or(firstFew(slices.Sorted(maps.Keys(found))), "none"))
+		take := r.add
+		if len(e.sources()) == 0 {
+			take = r.amend
 		}
-		if err != nil {
+		if err := take(e); err != nil {
 			return err
 		}
-		settings, err := p.settingsOf(e, base, common)
-		if err != nil {
-			return err
-		}
-		for _, source := range sources {
-			if earlier, taken := found[source.ID]; taken {
-				return mistakeAt(e.line, "the id %q is used twice, here and at line %d; join the two, give one another id, or exclude the file from a glob",
-					source.ID, earlier.Line)
-			}
-			settings.ID, settings.File, settings.URL = source.ID, source.File, source.URL
-			found[source.ID] = settings
-		}
-		namedAt[e.id] = e.line
+		r.namedAt[e.id] = e.line
 	}
-	p.Subjects = slices.SortedFunc(maps.Values(found), func(a, b Subject) int { return strings.Compare(a.ID, b.ID) })
+	p.Subjects = slices.SortedFunc(maps.Values(r.found), func(a, b Subject) int { return strings.Compare(a.ID, b.ID) })
+	for i := range p.Subjects {
+		p.Subjects[i].stageChecks()
+	}
 	p.Columns = slices.DeleteFunc(p.Columns, func(name string) bool {
 		return !slices.ContainsFunc(p.Subjects, func(s Subject) bool { return s.Check(name) != nil })
 	})
 	return nil
 }
 
+func (r roll) add(e entry) error {
+	settings, err := r.project.settingsOf(e, r.common, r.common)
+	if err != nil {
+		return err
+	}
+	sources, err := r.project.sourcesOf(e, settings)
+	if err != nil {
+		return err
+	}
+	for _, source := range inEach(sources, e.matrix) {
+		if earlier, taken := r.found[source.ID]; taken {
+			return usedTwice(e, earlier)
+		}
+		r.found[source.ID] = settings.loading(source)
+	}
+	return nil
+}
+
+// amend lays an entry over the subject with its id or, if there is none, over those in that folder of ids or fitting that glob.
+func (r roll) amend(e entry) error {
+	ids := []string{e.id}
+	if earlier, exact := r.found[e.id]; !exact {
+		ids = filter(slices.Sorted(maps.Keys(r.found)), func(id string) bool { return matchesAny([]string{e.id}, id) })
+	} else if r.namedAt[e.id] != 0 {
+		return usedTwice(e, earlier)
+	}
+	mayBeFound := slices.ContainsFunc(r.project.Uncrawled(), func(id string) bool { return strings.HasPrefix(e.id, id+"/") })
+	if len(ids) == 0 && !mayBeFound {
+		return mistakeAt(e.line, "no subject above has the id %q (they are %s); correct it, or give this one a file or a url",
+			e.id, cmp.Or(firstFew(slices.Sorted(maps.Keys(r.found))), "none"))
+	}
+	for _, id := range ids {
+		amended, err := r.project.settingsOf(e, r.found[id], r.common)
+		if err != nil {
+			return err
+		}
+		r.found[id] = amended
+	}
+	return nil
+}
+
+func usedTwice(e entry, earlier Subject) error {
+	return mistakeAt(e.line, "the id %q is used twice, here and at line %d; join the two, give one another id, or exclude the file from a glob",
+		earlier.ID, earlier.Line)
+}
+
+// matchesAny reports whether a name fits one of the globs, or lies in one of the folders.
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(slashed(pattern), name) || strings.HasPrefix(name, slashed(pattern)+"/")
+	})
+}
+
+// loading gives a subject that has only an id and a source these settings.
+func (s Subject) loading(source Subject) Subject {
+	source.Inputs, source.Checks, source.Reviews, source.Because, source.Line, source.scene = s.Inputs, s.Checks, s.Reviews, s.Because, s.Line, s.scene
+	return source
+}
+
 // settingsOf lays an entry over what its subjects have so far.
 func (p *Project) settingsOf(e entry, base, common Subject) (Subject, error) {
 	s := base
-	s.Line, s.Because = e.line, cmp.Or(e.reason, base.Because)
+	s.Line, s.Because, s.scene = e.line, cmp.Or(e.reason, base.Because), overlaid(base.scene, e.scene)
+	if e.spa {
+		s.scene = overlaid(s.scene, object{"source": object{"spa": true}})
+	}
 	if e.checks != nil {
 		var err error
 		if s.Checks, err = p.overlayChecks(base.Checks, *e.checks); err != nil {
@@ -117,7 +128,7 @@ func (p *Project) settingsOf(e entry, base, common Subject) (Subject, error) {
 	}
 	departs := len(common.Checks) > 0 && !sameChecks(s.Checks, base.Checks) || len(without(base.Reviews, s.Reviews)) > 0
 	if departs && e.reason == "" {
-		return s, mistakeAt(e.line, "%s departs from the common checks or reviews; say why under because:", cmp.Or(e.id, e.glob, e.file))
+		return s, mistakeAt(e.line, "%s departs from the common checks or reviews; say why under because:", cmp.Or(e.id, e.glob, e.file, e.site, e.storybook))
 	}
 	s.Inputs = slices.Clone(base.Inputs)
 	for _, pattern := range e.inputs {
@@ -130,10 +141,18 @@ func (p *Project) settingsOf(e entry, base, common Subject) (Subject, error) {
 }
 
 // sourcesOf gives subjects that have only an id and a source.
-func (p *Project) sourcesOf(e entry) ([]Subject, error) {
-	if e.url != "" {
-		return []Subject{{ID: e.id, URL: e.url}}, nil
+func (p *Project) sourcesOf(e entry, settings Subject) ([]Subject, error) {
+	switch {
+	case e.storybook != "":
+		return p.storiesOf(e)
+	case e.site+e.url != "":
+		return p.routesOf(e, settings)
 	}
+	return p.filesOf(e)
+}
+
+// filesOf gives the subjects of a file or a glob.
+func (p *Project) filesOf(e entry) ([]Subject, error) {
 	name, query, hasQuery := strings.Cut(e.file, "?")
 	names := []string{slashed(name)}
 	if e.glob != "" {
@@ -143,9 +162,7 @@ func (p *Project) sourcesOf(e entry) ([]Subject, error) {
 		}
 		for _, pattern := range e.exclude {
 			before := len(names)
-			names = slices.DeleteFunc(names, func(name string) bool {
-				return doublestar.MatchUnvalidated(slashed(pattern), name) || strings.HasPrefix(name, slashed(pattern)+"/")
-			})
+			names = slices.DeleteFunc(names, func(name string) bool { return matchesAny([]string{pattern}, name) })
 			if before > 0 && len(names) == 0 {
 				return nil, mistakeAt(e.line, "exclude leaves nothing of the glob %q; narrow %q", e.glob, pattern)
 			}

@@ -35,7 +35,7 @@ func (r *runner) drawThumbnails(ctx context.Context, status *Status, atOnce int)
 	}
 	var drawing errgroup.Group
 	drawing.SetLimit(atOnce)
-	for _, row := range filter(status.Rows, func(row *Row) bool { return r.redraw[row.ID] && len(row.Cells) > 0 }) {
+	for _, row := range filter(status.Rows, func(row *Row) bool { return r.redraw[row.ID] && len(row.Cells) > 0 && r.servers.serves(row.Subject) }) {
 		drawing.Go(func() error { return r.drawThumbnail(ctx, status, row.Subject) })
 	}
 	return drawing.Wait()
@@ -68,11 +68,11 @@ func thumbnail(ctx context.Context, service *client.Client, status *Status, subj
 	if err := json.Unmarshal(request.Body, &render.Scene); err != nil {
 		return nil, err
 	}
-	if render.View.Width+render.View.Height == 0 {
+	if render.View.Width+render.View.Height == 0 && render.View.Device == "" {
 		viewport := thumbnailViewport(subject.Checks)
 		render.View.Width, render.View.Height = viewport.Width, viewport.Height
 	}
-	stream, err := service.Render(ctx, render, status.Project.Needed())
+	stream, err := service.Render(ctx, render, status.Project.For(subject).Needed())
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 func (s *survey) wordsDigest(subject *Subject, files FileSet) string {
 	places := map[string]string{} // the name that says how to read each, which a link's target need not have
 	for name := range files.Loaded {
-		if onDisk, there := s.project.root.Locate(name); there {
+		if onDisk, there := s.project.For(subject).root.Locate(name); there {
 			places[onDisk] = max(places[onDisk], name)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -152,4 +153,19 @@ func (f field) texts() ([]string, error) {
 		}
 	}
 	return texts, nil
+}
+
+func (f field) boolean() (value bool, err error) {
+	if isNull(f.value) || f.value.Decode(&value) != nil {
+		return false, mistakeAt(f.line, "%s must be true or false", f.key)
+	}
+	return value, nil
+}
+
+func (f field) milliseconds() (time.Duration, error) {
+	var count int32
+	if f.value.Decode(&count) != nil || count < 1 {
+		return 0, mistakeAt(f.line, "%s must be a whole number of milliseconds, such as 60000", f.key)
+	}
+	return time.Duration(count) * time.Millisecond, nil
 }

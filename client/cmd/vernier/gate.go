@@ -39,6 +39,7 @@ its exit code speaks for the chosen cells, and it never says that the gate holds
 		}
 		progress := show.NewGateProgress(a.Console)
 		options.Subjects, options.Progress = args, progress.Update
+		options.Say = func(sentence string) { a.Stderr.Linef("%s", sentence) }
 		run, err := l.GateWith(ctx, a.connect, options)
 		progress.Stop()
 		a.disconnect()

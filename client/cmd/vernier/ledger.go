@@ -53,13 +53,13 @@ func projectInputs(status *ledger.Status) []string {
 	project := status.Project
 	paths := map[string]bool{filepath.Join(project.Dir, ledger.ProjectFile): true, filepath.Join(project.Dir, ledger.LockFile): true}
 	for _, subject := range project.Subjects {
-		paths[filepath.Join(project.Root, subject.Path())] = true
+		paths[filepath.Join(project.For(&subject).Root, subject.Path())] = true
 	}
 	for cell := range status.AllCells() {
 		if cell.Result != nil {
 			files := status.Files(cell.Result.Files)
 			for name := range files.Loaded {
-				paths[filepath.Join(project.Root, name)] = true
+				paths[filepath.Join(project.For(cell.Subject).Root, name)] = true
 			}
 			for name := range files.Inputs {
 				paths[filepath.Join(project.Dir, name)] = true
@@ -80,7 +80,7 @@ func initCommand(a *app) *cobra.Command {
 	var checks []string
 	cmd := &cobra.Command{
 		Use:     "init",
-		Short:   "Write a vernier.yaml from the pages in this folder",
+		Short:   "Write a vernier.yaml for the built site, the Storybook or the pages in this folder",
 		Example: "  vernier init\n  vernier init --checks contract,stages",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -88,11 +88,15 @@ func initCommand(a *app) *cobra.Command {
 				return exit.Usagef("--checks: name at least one; vernier checks lists them")
 			}
 			project, err := ledger.Init(".", checks)
-			if err == nil {
-				a.Stdout.Linef("Wrote %s: %s, each with %s. Next: vernier gate",
-					ledger.ProjectFile, ledger.Count(len(project.Subjects), "subject"), describe.Join(", ", checks...))
+			if err != nil {
+				return err
 			}
-			return err
+			subjects := ledger.Count(len(project.Subjects), "subject")
+			for _, id := range project.Uncrawled() {
+				subjects += " and every route that the links of " + id + " lead to"
+			}
+			a.Stdout.Linef("Wrote %s: %s, each with %s. Next: vernier gate", ledger.ProjectFile, subjects, describe.Join(", ", checks...))
+			return nil
 		},
 	}
 	cmd.Flags().StringSliceVar(&checks, "checks", []string{"smoke"}, "the `checks` for every subject")
