@@ -87,7 +87,7 @@ func (ran *cellRun) ask(ctx context.Context, service *client.Client, request Req
 	after := newDisk(project)
 	for _, file := range answer.Loaded {
 		switch {
-		case file.Missing && after.upload(file.Path) == withheld:
+		case (file.Missing || file.Route) && after.upload(file.Path) == withheld:
 			ran.files.Loaded[file.Path] = withheld
 		case file.Path != "":
 			// The service's digests are of the bytes that it judged, whatever has become of the files since.

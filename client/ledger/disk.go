@@ -85,7 +85,7 @@ func (d *disk) upload(name string) string {
 	onDisk, refusal := d.project.root.Examine(name)
 	if onDisk != "" {
 		digest = hashFile(onDisk)
-	} else if refusal != "" || d.project.root.Above(name) > 0 {
+	} else if refusal != "" || !d.project.isBuild && d.project.root.Above(name) > 0 {
 		digest = withheld
 	}
 	d.loaded[name] = digest

@@ -30,6 +30,7 @@ type Project struct {
 
 	rootName string // from Dir, with slashes
 	root     needs.Root
+	isBuild  bool // whether the root is the folder of a site
 	sections map[string]field
 	server   *devServer // at the top of the file, or nil
 	crawls   []*crawl

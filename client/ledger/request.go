@@ -44,8 +44,12 @@ func (s *Subject) Request(check Check) (Request, error) {
 	if s.URL != "" {
 		source = object{"url": expand(s.URL, s.Line)}
 	}
-	if s.Route != "" {
-		source["path"] = expand(s.Route, s.Line)
+	route := s.Route
+	if s.Site != "" {
+		source["file"], route = s.entrance()
+	}
+	if route != "" {
+		source["path"] = expand(route, s.Line)
 	}
 	r.Body = canonical.JSON(overlaid(options, object{"source": source}))
 	return r, mistake

@@ -90,7 +90,7 @@ func (r Request) concealIn(result *api.Result) {
 		conceal(&result.Notes[i])
 	}
 	for i := range result.Loaded {
-		if result.Loaded[i].Missing {
+		if result.Loaded[i].Missing || result.Loaded[i].Route {
 			conceal(&result.Loaded[i].Path)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/vernier/vernier/client/internal/devserver"
@@ -46,12 +46,12 @@ func readDevServer(serve field) (*devServer, error) {
 	return server, nil
 }
 
+// origin goes by the text, in which a ${NAME} may stand for any part.
+var origin = regexp.MustCompile(`^(https?://)?[^/?#]*`)
+
 // serverOf gives the server at the top of the project file if an address is one of its, and else nil.
 func (p *Project) serverOf(address string) *devServer {
-	origin := func(address string) string {
-		return strings.TrimSuffix(strings.TrimSuffix(address, routeIn(address)), "/")
-	}
-	if p.server != nil && (origin(address) == origin(p.server.url) || strings.HasPrefix(address, p.server.url+"/")) {
+	if p.server != nil && origin.FindString(address) == origin.FindString(p.server.url) {
 		return p.server
 	}
 	return nil

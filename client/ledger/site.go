@@ -27,18 +27,21 @@ func (p *Project) For(subject *Subject) *Project {
 	}
 	seen := *p
 	seen.Root, seen.rootName, seen.root = filepath.Join(p.Dir, subject.Site), subject.Site, subject.siteRoot
+	seen.isBuild = true
 	return &seen
 }
 
 func (e *entry) crawls() bool { return slices.Contains(e.routes, crawlWord) }
+
+var roundabout = regexp.MustCompile(`//|/\.\.?(/|$)`)
 
 func validateRoutes(line int, routes []string) error {
 	if len(routes) == 0 {
 		return mistakeAt(line, "there are no routes; list some, such as [/, /pricing], or write routes: crawl")
 	}
 	for _, route := range without(routes, []string{crawlWord}) {
-		if !strings.HasPrefix(route, "/") || strings.HasPrefix(route, "//") {
-			return mistakeAt(line, "the route %q must begin with one /, as /pricing does; for all that links lead to, write routes: crawl", route)
+		if !strings.HasPrefix(route, "/") || roundabout.MatchString(routePath(route)) {
+			return mistakeAt(line, "the route %q must be a plain path from /, as /pricing is; for all that links lead to, write routes: crawl", route)
 		}
 	}
 	return nil
@@ -72,7 +75,7 @@ func (p *Project) routesOf(e entry, settings Subject) ([]Subject, error) {
 	}
 	listed := without(e.routes, []string{crawlWord})
 	if len(listed) == 0 {
-		listed = []string{routeIn(e.url)}
+		listed = []string{"/"}
 	}
 	if e.site != "" {
 		var err error
@@ -104,11 +107,16 @@ func (p *Project) routesOf(e entry, settings Subject) ([]Subject, error) {
 	return subjects, nil
 }
 
-// routeIn is the route that an address opens, or / for a site.
-func routeIn(address string) string {
-	_, rest, _ := strings.Cut(address, "://")
-	_, route, _ := strings.Cut(rest, "/")
-	return "/" + route
+// entrance gives the file and the path by which the service opens a site's route, which counts from that file's folder.
+// A result rests on that file, so it is the route's own page where the home page has no part in it.
+func (s *Subject) entrance() (file, route string) {
+	if source, _ := s.scene["source"].(object); source["spa"] == true {
+		return homePage, s.Route
+	}
+	bare := routePath(s.Route)
+	elements := strings.Split(bare, "/")[1:]
+	depth := min(strings.Count(s.File, "/"), len(elements))
+	return s.File, "/" + strings.Join(elements[depth:], "/") + s.Route[len(bare):]
 }
 
 // at is the subject at one of its routes.
