@@ -33,7 +33,7 @@ const editedMeanwhile = "edited"
 // runCell asks the service about a cell, and notes the files that the answer rests on.
 func runCell(ctx context.Context, service *client.Client, status *Status, cell *Cell) *cellRun {
 	ran := &cellRun{cell: cell}
-	project, subject := status.Project, cell.Subject
+	project, subject := status.Project.For(cell.Subject), cell.Subject
 	request, err := subject.Request(*cell.Check)
 	if err == nil {
 		ran.baselines, err = request.addBaselines(project, cell)
@@ -93,7 +93,7 @@ func (ran *cellRun) ask(ctx context.Context, service *client.Client, request Req
 	after := newDisk(project)
 	for _, file := range answer.Loaded {
 		switch {
-		case file.Missing && after.upload(file.Path) == withheld:
+		case (file.Missing || file.Route) && after.upload(file.Path) == withheld:
 			ran.files.Loaded[file.Path] = withheld
 		case file.Path != "":
 			// The service's digests are of the bytes that it judged, whatever has become of the files since.
