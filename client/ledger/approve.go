@@ -47,8 +47,7 @@ func (l *Ledger) Proposals(status *Status, cells []*Cell) ([]Proposal, error) {
 			return nil, err
 		}
 		proposal := Proposal{Cell: cell, Screenshots: detail.Screenshots, afterOnDisk: func(shot Screenshot) string { return l.PicturePath(shot.After) }}
-		// No file tells of a URL without inputs, so its last result is all that there is to go by.
-		changes := filter(cell.Changes, func(c Change) bool { return c.What != "unwatched" })
+		changes := cell.watchedChanges()
 		switch {
 		case len(proposal.Screenshots) == 0 && cell.Result.Verdict != api.Fail:
 			continue
@@ -109,7 +108,18 @@ type ApproveOptions struct {
 
 // Approve adopts the screenshots that the last gate showed of the chosen cells, and takes no new one. It gives
 // a proposal for each cell that it has something to say of, which is either Adopted or has an Obstacle.
-func (l *Ledger) Approve(status *Status, options ApproveOptions) ([]Proposal, error) {
+func (l *Ledger) Approve(options ApproveOptions) ([]Proposal, error) {
+	kept, err := readArtefact(options.From)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.adoptCrawls(&lock{Crawls: kept.crawls}); err != nil {
+		return nil, err
+	}
+	status, err := l.Status()
+	if err != nil {
+		return nil, err
+	}
 	cells, err := options.cells(status)
 	if err != nil {
 		return nil, err
@@ -122,7 +132,7 @@ func (l *Ledger) Approve(status *Status, options ApproveOptions) ([]Proposal, er
 	if options.From == "" {
 		proposals, err = l.Proposals(status, cells)
 	} else {
-		proposals, err = status.proposalsFrom(options, cells)
+		proposals, err = status.proposalsFrom(kept, options, cells)
 	}
 	if err != nil {
 		return nil, err
@@ -132,22 +142,32 @@ func (l *Ledger) Approve(status *Status, options ApproveOptions) ([]Proposal, er
 		proposals = append(proposals, unpictured(cells, proposals)...)
 	}
 	proposals = filter(proposals, func(p Proposal) bool { return !p.Adopted && (named || options.From != "" || !p.Cell.State.Holds()) })
-	for i := range proposals {
-		proposal := &proposals[i]
-		unreadable := slices.IndexFunc(proposal.Screenshots, func(shot Screenshot) bool { return shot.Status == api.ScreenshotUnreadable })
-		if proposal.Open() && unreadable >= 0 && !named {
-			proposal.Obstacle = fmt.Sprintf("%s is damaged or a Git LFS pointer, so nothing was compared; restore it, or replace it by name: %s",
-				proposal.Screenshots[unreadable].Baseline, proposal.Cell.ApproveCommand())
+	for i, proposal := range proposals {
+		if proposal.Open() {
+			proposals[i].Obstacle = l.adoptOrRefuse(proposal, named)
+			proposals[i].Adopted = proposals[i].Obstacle == ""
 		}
-		if !proposal.Open() {
-			continue
-		}
-		if err := l.Adopt(*proposal); err != nil {
-			proposal.Obstacle = err.Error()
-		}
-		proposal.Adopted = proposal.Obstacle == ""
 	}
 	return proposals, nil
+}
+
+// adoptOrRefuse replaces an unreadable baseline only for somebody who has named its subject: it may stand for a sound one in Git LFS.
+func (l *Ledger) adoptOrRefuse(proposal Proposal, named bool) (obstacle string) {
+	for _, shot := range proposal.Screenshots {
+		if shot.Status == api.ScreenshotUnreadable && !named {
+			return fmt.Sprintf("%s is damaged or a Git LFS pointer, so nothing was compared; restore it, or replace it by name: %s",
+				shot.Baseline, proposal.Cell.ApproveCommand())
+		}
+	}
+	if err := l.Adopt(proposal); err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
+// watchedChanges leaves out that a URL has no inputs: no file tells of one, so its last result is all that there is to go by.
+func (c *Cell) watchedChanges() []Change {
+	return filter(c.Changes, func(change Change) bool { return change.What != "unwatched" })
 }
 
 // unpictured speaks for the cells that have no proposal and are not in order either.
@@ -158,8 +178,7 @@ func unpictured(cells []*Cell, proposals []Proposal) []Proposal {
 	}
 	var others []Proposal
 	for _, cell := range cells {
-		unchanged := !slices.ContainsFunc(cell.Changes, func(c Change) bool { return c.What != "unwatched" })
-		if !proposed[cell] && (cell.Result == nil || !unchanged || !stateOf(cell.Result.Verdict).Holds()) {
+		if !proposed[cell] && (cell.Result == nil || len(cell.watchedChanges()) > 0 || !stateOf(cell.Result.Verdict).Holds()) {
 			others = append(others, Proposal{Cell: cell, Obstacle: fmt.Sprintf("no gate here has shown a screenshot of it as it is (%s); take one: %s",
 				cell.State.Words(), commandOn("gate", cell.Subject.ID))})
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 // Each cell has a record of its own in an artefact, so that those of several shards can be unpacked into one folder.
 const (
 	artefactSuffix  = ".screenshots.json"
+	artefactCrawls  = "vernier.crawls.json"
 	artefactVersion = 1
 )
 
@@ -67,6 +69,9 @@ func (l *Ledger) SaveScreenshots(run *Run, folder string) error {
 			return err
 		}
 	}
+	if crawls := run.Status.Project.crawlsOnRecord(); len(crawls) > 0 {
+		return writeInFolder(filepath.Join(folder, artefactCrawls), canonical.JSON(crawls))
+	}
 	return os.MkdirAll(folder, 0o777)
 }
 
@@ -84,43 +89,64 @@ func (l *Ledger) copyPicture(file, to string) error {
 	return writeInFolder(to, data)
 }
 
-// readArtefact gives the latest record of each cell in a folder and below it.
-func readArtefact(folder string) (map[cellKey]artefactRecord, error) {
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return nil, &Mistake{File: folder, Message: "this is not a folder; unpack the artefact, and name the folder that it makes"}
+// artefact is what SaveScreenshots wrote to a folder, or to several below it.
+type artefact struct {
+	records map[cellKey]artefactRecord // the latest of each cell
+	crawls  map[string]crawlRecord     // without which a route that is new would be no subject here
+}
+
+// readArtefact gives an empty one where no folder is named.
+func readArtefact(folder string) (artefact, error) {
+	kept := artefact{map[cellKey]artefactRecord{}, map[string]crawlRecord{}}
+	if folder == "" {
+		return kept, nil
 	}
-	records := map[cellKey]artefactRecord{}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return kept, &Mistake{File: folder, Message: "this is not a folder; unpack the artefact, and name the folder that it makes"}
+	}
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(name, artefactSuffix) {
+		if err != nil {
 			return err
 		}
 		onDisk := filepath.Join(folder, name)
-		text, err := readRegular(onDisk)
-		record := artefactRecord{folder: filepath.Dir(onDisk)}
-		if err != nil || json.Unmarshal(text, &record) != nil || record.Version != artefactVersion || len(record.Screenshots) == 0 {
+		if !kept.take(onDisk) {
 			return &Mistake{File: onDisk, Message: "this is damaged, or a newer vernier wrote it; download the artefact again, or upgrade vernier"}
-		}
-		key := cellKey{record.Subject, record.Check}
-		if !record.At.Before(records[key].At) {
-			records[key] = record
 		}
 		return nil
 	})
-	if err == nil && len(records) == 0 {
+	if err == nil && len(kept.records) == 0 {
 		err = &Mistake{File: folder, Message: "there are no screenshots here; vernier gate --screenshots FOLDER saves those that wait for approval"}
 	}
-	return records, err
+	return kept, err
+}
+
+// take reads a file if it is one of an artefact's records.
+func (a artefact) take(onDisk string) (sound bool) {
+	decodes := func(target any) bool {
+		text, err := readRegular(onDisk)
+		return err == nil && json.Unmarshal(text, target) == nil
+	}
+	if filepath.Base(onDisk) == artefactCrawls {
+		return decodes(&a.crawls)
+	}
+	if !strings.HasSuffix(onDisk, artefactSuffix) {
+		return true
+	}
+	record := artefactRecord{folder: filepath.Dir(onDisk)}
+	if !decodes(&record) || record.Version != artefactVersion || len(record.Screenshots) == 0 {
+		return false
+	}
+	if key := (cellKey{record.Subject, record.Check}); !record.At.Before(a.records[key].At) {
+		a.records[key] = record
+	}
+	return true
 }
 
 // proposalsFrom holds an artefact's records against the project as it is here. The renderer may differ: the pictures are for the one in CI.
-func (s *Status) proposalsFrom(options ApproveOptions, cells []*Cell) ([]Proposal, error) {
-	records, err := readArtefact(options.From)
-	if err != nil {
-		return nil, err
-	}
+func (s *Status) proposalsFrom(kept artefact, options ApproveOptions, cells []*Cell) ([]Proposal, error) {
 	var proposals []Proposal
 	for _, cell := range cells {
-		record, found := records[cell.key()]
+		record, found := kept.records[cell.key()]
 		if !found {
 			continue
 		}
@@ -140,8 +166,23 @@ func (s *Status) proposalsFrom(options ApproveOptions, cells []*Cell) ([]Proposa
 		}
 		proposals = append(proposals, proposal)
 	}
+	if !options.Partial() {
+		proposals = append(proposals, s.strangersIn(kept)...)
+	}
 	if len(proposals) == 0 {
 		return nil, &Mistake{File: options.From, Message: "none of the screenshots here is of the chosen cells; check the ids, and the commit that the gate ran on"}
 	}
 	return proposals, nil
+}
+
+// strangersIn speaks for the records of cells that the project does not have here.
+func (s *Status) strangersIn(kept artefact) (strangers []Proposal) {
+	for key := range kept.records {
+		if row := s.Row(key.subject); row == nil || row.Checks[key.name] == nil {
+			cell := &Cell{Subject: &Subject{ID: key.subject}, Check: &Check{Name: key.name}}
+			strangers = append(strangers, Proposal{Cell: cell, Obstacle: "the project has no such cell here; build the commit that the gate ran on"})
+		}
+	}
+	slices.SortFunc(strangers, func(a, b Proposal) int { return strings.Compare(a.Cell.Command(), b.Cell.Command()) })
+	return strangers
 }

@@ -116,6 +116,11 @@ func (ran *cellRun) takeBaselinesFrom(answer *api.Result, request Request) {
 
 // Orphans lists the PNGs in the folder of baselines that no cell is compared with, from the project's folder.
 func (s *Status) Orphans() ([]string, error) {
+	for _, c := range s.Project.crawls {
+		if !c.current {
+			return nil, mistakef("the routes of %s are not known for these files, so nothing tells which baselines are orphans; run vernier gate first", c.whole.ID)
+		}
+	}
 	// A disk may list a file in another spelling than the one that it was written under.
 	key := func(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 	used := map[string]bool{}
@@ -139,17 +144,21 @@ func (s *Status) Orphans() ([]string, error) {
 }
 
 // RemoveOrphans deletes the Orphans, and the folders that they leave empty. It lists the files that it deleted.
-func (s *Status) RemoveOrphans() ([]string, error) {
-	orphans, err := s.Orphans()
+func (l *Ledger) RemoveOrphans() ([]string, error) {
+	status, err := l.Status()
+	if err != nil {
+		return nil, err
+	}
+	orphans, err := status.Orphans()
 	if err != nil {
 		return nil, err
 	}
 	for i, name := range orphans {
-		if err := os.Remove(filepath.Join(s.Project.Dir, name)); err != nil {
+		if err := os.Remove(filepath.Join(l.Dir, name)); err != nil {
 			return orphans[:i], err
 		}
 		for folder := path.Dir(name); folder != BaselineFolder; folder = path.Dir(folder) {
-			_ = os.Remove(filepath.Join(s.Project.Dir, folder)) // one that holds anything stays
+			_ = os.Remove(filepath.Join(l.Dir, folder)) // one that holds anything stays
 		}
 	}
 	return orphans, nil

@@ -162,7 +162,7 @@ func TestOnlyOrphansAreRemoved(t *testing.T) {
 	p.Must(os.Remove(p.Path("b.html")))
 	p.Write("vernier.baselines/old/deep/c.visual.png", "")
 	p.Write("vernier.baselines/README.md", "")
-	removed, err := p.Look().RemoveOrphans()
+	removed, err := p.RemoveOrphans()
 	p.Must(err)
 	left, _ := filepath.Glob(p.Path("vernier.baselines/*"))
 	if !slices.Equal(removed, []string{baselineOfB, "vernier.baselines/old/deep/c.visual.png"}) ||
@@ -190,14 +190,14 @@ func TestApproveFromTheArtefactsOfShards(t *testing.T) {
 	p.Says(rebased.ApproveAll(otherBuild), "a: "+baselineOfA+" changed", "b adopted")
 	wantBaseline(t, rebased, baselineOfB, "b2")
 	rebased.Write(ledger.ProjectFile, "checks: {visual: {threshold: 9}}\nsubjects: [{file: a.html}]")
-	p.Says(rebased.ApproveAll(otherBuild), "a: the options changed")
+	p.Says(rebased.ApproveAll(otherBuild), "a: the options changed", "b: the project has no such cell here")
 
 	p.Says(p.ApproveAll(from), "a adopted; b adopted")
 	run := p.Run()
 	p.Stands("a approved pass; b approved pass")
 
 	p.Must(p.SaveScreenshots(run, filepath.Join(from.From, "shard-2")))
-	_, err := p.Approve(p.Look(), ledger.ApproveOptions{From: filepath.Join(from.From, "shard-2")})
+	_, err := p.Approve(ledger.ApproveOptions{From: filepath.Join(from.From, "shard-2")})
 	p.Says(err, "there are no screenshots here")
 }
 

@@ -20,7 +20,7 @@ func approveCommand(a *app) *cobra.Command {
 It takes no screenshot and needs no service. A cell whose files have changed since the gate is refused, and the exit code is then 3.`,
 		Example: "  vernier approve shop/pricing\n  vernier approve --all --prune\n  vernier approve --all --from screenshots    # what CI kept",
 	}
-	cmd.RunE = onLedger(func(_ context.Context, l *ledger.Ledger, ids []string) error {
+	cmd.RunE = onLedger(func(_ context.Context, l *ledger.Ledger, ids []string) (err error) {
 		adopting := all || len(ids) > 0
 		switch {
 		case all && len(ids) > 0:
@@ -30,20 +30,19 @@ It takes no screenshot and needs no service. A cell whose files have changed sin
 		case options.From == "" && (options.OtherBuild || cmd.Flags().Changed("from")):
 			return exit.Usagef("give --from the folder that vernier gate --screenshots wrote")
 		}
-		status, err := l.Status()
-		if err != nil {
-			return err
-		}
 		var proposals []ledger.Proposal
 		if adopting {
 			options.Subjects = ids
-			if proposals, err = l.Approve(status, options); err != nil {
+			if proposals, err = l.Approve(options); err != nil {
 				return err
 			}
 		}
 		var removed []string
 		if prune {
-			removed, err = status.RemoveOrphans()
+			removed, err = l.RemoveOrphans()
+		}
+		if err != nil && len(proposals)+len(removed) == 0 {
+			return err
 		}
 		if refused := a.PrintApproval(proposals, removed); err == nil && refused > 0 {
 			return exit.Unproven

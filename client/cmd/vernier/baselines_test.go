@@ -59,3 +59,16 @@ func TestCheckAgainstABaselineOnDisk(t *testing.T) {
 	}
 	w.run(exit.Usage, append(check, "dist/index.html")...).says("a baseline is of one page")
 }
+
+// A fresh clone does not know the routes that a crawl would find.
+func TestTheBaselinesOfCrawledRoutes(t *testing.T) {
+	w := served(t, map[string]string{
+		"dist/index.html": `<a href="about.html">About</a>`, "dist/about.html": "About",
+		"vernier.yaml": "checks: {visual: {}}\nsubjects: [{id: shop, site: dist, routes: crawl, view: {width: 120, height: 60}}]",
+	})
+	w.run(exit.Unproven, "gate", "--screenshots", "kept")
+	w.must(os.RemoveAll(w.path(".vernier")))
+	w.run(exit.Holds, "approve", "--all", "--from", "kept").says("2 cells approved")
+	w.must(os.RemoveAll(w.path(".vernier")))
+	w.run(exit.Usage, "approve", "--prune").says("the routes of shop are not known")
+}

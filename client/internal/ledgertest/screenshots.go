@@ -69,7 +69,7 @@ func compareWithBaselines(job Job, result *api.Result) {
 // ApproveAll is vernier approve with at most one set of options. It sketches the outcome, as in "a adopted; b: the obstacle".
 func (p *Project) ApproveAll(options ...ledger.ApproveOptions) string {
 	p.t.Helper()
-	proposals, err := p.Approve(p.Look(), append(options, ledger.ApproveOptions{})[0])
+	proposals, err := p.Approve(append(options, ledger.ApproveOptions{})[0])
 	p.Must(err)
 	var parts []string
 	for _, proposal := range proposals {

@@ -49,7 +49,7 @@ func (c *Console) listProposals(l *ledger.Ledger, run *ledger.Run, verbose bool)
 }
 
 func (c *Console) noteOrphans(status *ledger.Status) {
-	orphans, _ := status.Orphans() // a folder that cannot be read is no reason to withhold the verdict
+	orphans, _ := status.Orphans() // not knowing them is no reason to withhold the verdict
 	if len(orphans) > 0 {
 		c.Stdout.Linef("note  no cell uses %s, such as %s; to delete them: vernier approve --prune", ledger.Count(len(orphans), "baseline"), orphans[0])
 	}
