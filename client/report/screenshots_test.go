@@ -43,11 +43,11 @@ func TestAFileShowsBeforeAfterAndDifference(t *testing.T) {
 			return String.fromCharCode(canvas.getImageData(0, 0, 1, 1).data[0]) + image.width;
 		}) + ';'`
 		clipped = `getComputedStyle(comparison.querySelector('.layer.after')).clipPath`
-		cards   = `[...document.querySelectorAll('.change')].map(card => card.querySelector('h2').textContent + ': ' + card.querySelector('.command code').textContent)`
+		cards   = `[...document.querySelectorAll('.change :is(h2, .command code)')].map(part => part.textContent)`
 	)
 	v := visit{width: phoneWidth}
 	v.click("[data-key='tab screenshots']")
-	v.sees(cards, "The same change in 2 cells: vernier approve --check visual a c,A change in 1 cell: vernier approve b,1 cell without a baseline: vernier approve d")
+	v.sees(cards, "The same change in 2 cells,vernier approve --check visual a c,", "A change in 1 cell,vernier approve b,", "without a baseline,vernier approve d")
 	v.sees(onPage, priceCause)
 	v.seesAtOnce("document.querySelectorAll('.approve').length + ' ' + document.documentElement.scrollWidth", "0 360")
 	v.click(".shots button")
@@ -172,6 +172,6 @@ func TestNoPageCanFrameTheBoard(t *testing.T) {
 	server := httptest.NewServer(routes)
 	defer server.Close()
 	var v visit
-	v.sees(`[...document.querySelectorAll('iframe')].map(frame => frame.contentDocument?.querySelector('#verdict')?.textContent ?? 'refused')`, "refused,Gate fails")
+	v.sees(`[...document.querySelectorAll('iframe')].map(({ contentDocument: page }) => (page ? page.title : 'refused'))`, "refused,Gate fails")
 	v.pay(t, api.Scene{Source: api.Source{URL: server.URL + "/host"}, View: api.View{Clock: api.ClockReal}})
 }

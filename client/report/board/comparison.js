@@ -83,7 +83,7 @@ function drawComparison() {
     keepingFocus(() => comparison.replaceChildren(...nodesOf([
       el('header', {},
         el('div', {}, el('h2', { id: 'comparison-title' }, [proposal.subject, screenshotKind(shot)].filter(Boolean).join(' · ')),
-          el('p', {}, badge(...screenshotBadges[shot.status]), el('small', {}, `${at + 1} of ${all.length} · ${shot.baseline}`))),
+          el('p', {}, badge(...screenshotBadges[shot.status]), el('small', {}, `${at + 1} of ${all.length}`), el('small', { class: 'file' }, shot.baseline))),
         step('previous', -1), step('next', 1), tool('close comparison', 'close', 'Close the screenshot', closeComparison)),
       comparer(shot),
       el('footer', {}, el('div', { tabindex: '0', role: 'group', 'aria-label': 'What changed' }, causeList(shot.causes)),
@@ -92,6 +92,7 @@ function drawComparison() {
   }
   drawnComparison = signature;
   showComparison(at >= 0);
+  if (at >= 0 && !comparison.contains(document.activeElement)) keyed('close comparison')?.focus();
   // Once it is approved, the address must not open it again when a later gate has a new one.
   if (at < 0 && chosen.screenshot && isSure()) closeComparison();
 }

@@ -52,7 +52,7 @@ function screenshotFigure(shot, caption, place) {
   return el('figure', {},
     el('button', { type: 'button', 'data-key': `${place} ${shot.baseline}`, 'aria-label': `Look at ${caption}`, 'aria-haspopup': 'dialog', onclick: open },
       el('img', { src: pictureURL(shot.difference ?? shot.after), alt: '', loading: 'lazy' })),
-    el('figcaption', {}, caption, ' ', badge(...screenshotBadges[shot.status])));
+    el('figcaption', {}, caption, badge(...screenshotBadges[shot.status])));
 }
 
 /** The drawer's part for a cell that waits for approval. @param {string} subject @param {string} check */
