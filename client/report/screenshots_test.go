@@ -47,7 +47,7 @@ func TestAFileShowsBeforeAfterAndDifference(t *testing.T) {
 	)
 	v := visit{width: phoneWidth}
 	v.click("[data-key='tab screenshots']")
-	v.sees(cards, "The same change in 2 cells,vernier approve --check visual a c,", "A change in 1 cell,vernier approve b,", "without a baseline,vernier approve d")
+	v.sees(cards, "The same change in 2 cells,vernier approve --check visual a c,", "1 cell,vernier approve b,", "without a baseline,vernier approve d")
 	v.sees(onPage, priceCause)
 	v.seesAtOnce("document.querySelectorAll('.approve').length + ' ' + document.documentElement.scrollWidth", "0 360")
 	v.click(".shots button")

@@ -77,7 +77,7 @@ function changeCard(change) {
   const unreadable = cells[0].screenshots.some(shot => shot.status === 'unreadable');
   return el('article', { class: 'change' },
     el('header', {}, el('h2', {}, changeTitle(change)), contents.live && approveButton(cells, 'tab')),
-    unreadable && el('p', { class: 'callout is-no_verdict' }, 'Nothing was compared. Restore the files, as with git lfs pull, unless you mean to replace them.'),
+    unreadable && el('p', { class: 'callout is-no_verdict' }, 'Nothing was compared. Unless you mean to replace the files, restore them: git lfs pull.'),
     causeList(causes),
     el('div', { class: 'shots' }, cells.map(({ subject, screenshots }) =>
       screenshots.map(shot => screenshotFigure(shot, [subject, screenshotKind(shot)].filter(Boolean).join(' · '), 'tab')))),
