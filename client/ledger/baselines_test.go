@@ -31,7 +31,7 @@ func named(ids ...string) ledger.ApproveOptions {
 	return ledger.ApproveOptions{Choice: ledger.Choice{Subjects: ids}}
 }
 
-func wantBaseline(t *testing.T, p *ledgertest.Project, name, page string) {
+func wantScreenshot(t *testing.T, p *ledgertest.Project, name, page string) {
 	t.Helper()
 	if p.Read(name) != ledgertest.Screenshot(page) {
 		t.Errorf("%s is not the screenshot of %q", name, page)
@@ -117,31 +117,38 @@ func TestApproveAdoptsOnlyWhatTheGateShowed(t *testing.T) {
 	p.Write("b.html", "b3")
 	p.Service.TakeJobs()
 	p.Says(p.ApproveAll(), "a adopted; b: b.html changed since the gate")
-	wantBaseline(t, p, baselineOfA, "a2")
-	wantBaseline(t, p, baselineOfB, "b")
+	wantScreenshot(t, p, baselineOfA, "a2")
+	wantScreenshot(t, p, baselineOfB, "b")
 	if again, jobs := p.ApproveAll(named("a")), p.Service.TakeJobs(); again != "" || len(jobs) > 0 {
 		t.Errorf("approving again gave %q, and the service had %d jobs", again, len(jobs))
 	}
 
-	// Pictures that a result refers to outlive the tidying, and one that was altered is not adopted.
+	p.Write("a.html", "a3")
 	shown, err := p.Detail(p.Run().Status.Row("b").Cells[0])
 	p.Must(err)
-	shot := shown.Screenshots[0]
-	for _, file := range []string{shot.Before, shot.After, shot.Difference} {
-		p.Must(os.Chtimes(p.PicturePath(file), time.Time{}, time.Unix(1, 0)))
-	}
-	p.Write("a.html", "a3")
-	p.Run()
-	for file, page := range map[string]string{shot.Before: "b", shot.After: "b3", shot.Difference: "difference"} {
-		wantBaseline(t, p, ".vernier/evidence/"+file, page)
-	}
-	p.Write(".vernier/evidence/"+shot.After, ledgertest.Screenshot("unseen"))
+	p.Write(".vernier/evidence/"+shown.Screenshots[0].After, ledgertest.Screenshot("unseen"))
 	p.Says(p.ApproveAll(named("b")), "is not the one that the gate took")
 
 	p.Must(p.Waive("a", ledger.Waiver{Check: "visual", Rule: "errors", Until: "2031-01-01", Owner: "Ada", Reason: "Soon."}))
 	p.Says(p.ApproveAll(named("a")), "a: its failure is waived")
 	p.Must(p.Snapshot(""))
 	p.Says(p.Clone().ApproveAll(), "b: its screenshots are where it ran")
+}
+
+func TestScreenshotsOutliveTheTidying(t *testing.T) {
+	p := ledgertest.NewVisual(t, map[string]string{"a.html": "now", baselineOfA: ledgertest.Screenshot("then")})
+	shown, err := p.Detail(p.Run().Chosen[0])
+	p.Must(err)
+	shot := shown.Screenshots[0]
+	pages := map[string]string{shot.Before: "then", shot.After: "now", shot.Difference: "difference"}
+	for file := range pages {
+		p.Must(os.Chtimes(p.PicturePath(file), time.Time{}, time.Unix(1, 0)))
+	}
+	p.Write("b.html", "")
+	p.Run()
+	for file, page := range pages {
+		wantScreenshot(t, p, ".vernier/evidence/"+file, page)
+	}
 }
 
 func TestAnUnreadableBaselineIsReplacedOnlyByName(t *testing.T) {
@@ -154,7 +161,7 @@ func TestAnUnreadableBaselineIsReplacedOnlyByName(t *testing.T) {
 		t.Error("the pointer was replaced")
 	}
 	p.Says(p.ApproveAll(named("a")), "a adopted")
-	wantBaseline(t, p, baselineOfA, "a")
+	wantScreenshot(t, p, baselineOfA, "a")
 }
 
 func TestOnlyOrphansAreRemoved(t *testing.T) {
@@ -188,7 +195,7 @@ func TestApproveFromTheArtefactsOfShards(t *testing.T) {
 	p.Says(rebased.ApproveAll(from), "a: "+baselineOfA+" changed since that gate", "b: b.html changed since that gate")
 	otherBuild := ledger.ApproveOptions{From: from.From, OtherBuild: true}
 	p.Says(rebased.ApproveAll(otherBuild), "a: "+baselineOfA+" changed", "b adopted")
-	wantBaseline(t, rebased, baselineOfB, "b2")
+	wantScreenshot(t, rebased, baselineOfB, "b2")
 	rebased.Write(ledger.ProjectFile, "checks: {visual: {threshold: 9}}\nsubjects: [{file: a.html}]")
 	p.Says(rebased.ApproveAll(otherBuild), "a: the options changed", "b: the project has no such cell here")
 
