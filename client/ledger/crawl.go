@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,14 +37,15 @@ type visit struct {
 	pageLinks
 	request Request
 	loaded  []api.Loaded
+	folder  string // the path from which the routes count, without its last slash
 }
 
 // dueCrawls are those that may add to the chosen cells.
 func (o GateOptions) dueCrawls(status *Status) []*crawl {
 	return filter(status.Project.crawls, func(c *crawl) bool {
 		chooses := func(pattern string) bool {
-			rows, err := status.match(pattern)
-			return err != nil && strings.HasPrefix(slashed(pattern), c.whole.ID+"/") || globSyntax.MatchString(pattern) ||
+			rows, _ := status.match(pattern) // it may name a route that is yet to be found
+			return strings.HasPrefix(slashed(pattern), c.whole.ID+"/") || globSyntax.MatchString(pattern) ||
 				slices.ContainsFunc(rows, func(r *Row) bool { return r.Subject.crawl == c })
 		}
 		return (o.All || !c.settled()) && (len(o.Subjects) == 0 || slices.ContainsFunc(o.Subjects, chooses))
@@ -86,7 +87,7 @@ func (r *runner) crawl(ctx context.Context, project *Project, c *crawl) (crawlRe
 		visits = append(visits, round...)
 		var found []string
 		for _, v := range round {
-			found = append(found, filter(v.routes(&c.whole, visits[0].Origin), c.wants)...)
+			found = append(found, filter(v.routes(&c.whole, visits[0].Origin+visits[0].folder), c.wants)...)
 		}
 		slices.Sort(found)
 		record.Routes = firstOfEach(slices.Concat(record.Routes, found), pageOf)
@@ -128,12 +129,15 @@ func (r *runner) visit(ctx context.Context, project *Project, c *crawl, route st
 	if err := json.Unmarshal(v.request.Body, &measure.Scene); err != nil {
 		return v, mistakeAt(subject.Line, "the view, source or steps of %s: %v; correct it", subject.ID, err)
 	}
-	var known []string
-	if c.record != nil {
-		known = slices.Sorted(maps.Keys(c.record.Files.Loaded))
-	}
-	seen, err := r.service.Measure(ctx, measure, project.For(&subject).Needed(filter(known, func(name string) bool { return !isPage(name) })...))
-	if err != nil {
+	v.folder = folderOf(measure.Source.URL)
+	seen, err := r.service.Measure(ctx, measure, project.For(&subject).Needed())
+	if problem, ok := errors.AsType[*api.Problem](err); ok && isDeadLink(problem) && !slices.Contains(c.listed, route) {
+		// The route stays a subject, whose checks then fail.
+		for _, name := range slices.Concat(problem.Missing, problem.Routes) {
+			v.loaded = append(v.loaded, api.Loaded{Path: name, Missing: true})
+		}
+		return v, nil
+	} else if err != nil {
 		return v, err
 	}
 	v.loaded = seen.Loaded
@@ -143,18 +147,38 @@ func (r *runner) visit(ctx context.Context, project *Project, c *crawl, route st
 	return v, nil
 }
 
+var clientError = regexp.MustCompile(`answered with status 4\d\d`)
+
+// isDeadLink tells a page that is not there, and so has no links, from one whose links could not be read this time.
+func isDeadLink(problem *api.Problem) bool {
+	return problem.Code == api.LoadFailed && clientError.MatchString(problem.Detail)
+}
+
+// folderOf is the path of an address, less the name of any page at its end.
+func folderOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	folder := parsed.EscapedPath()
+	if isPage(folder) {
+		folder = path.Dir(folder)
+	}
+	return strings.TrimSuffix(folder, "/")
+}
+
 var download = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tgz|dmg|exe|png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|mov|wav|xml|rss|atom|json|txt|csv|ics|docx?|xlsx?)$`)
 
 func isPage(name string) bool {
-	return strings.HasSuffix(name, ".html") || strings.HasSuffix(name, ".htm")
+	return slices.Contains([]string{".html", ".htm", ".xhtml", ".php"}, strings.ToLower(path.Ext(name)))
 }
 
 // routes keeps the links to pages of the site. A query or an anchor makes no other page, but a fragment such as #/pricing does.
-func (v visit) routes(whole *Subject, origin string) (routes []string) {
+func (v visit) routes(whole *Subject, base string) (routes []string) {
 	for _, link := range v.Links {
-		route, own := strings.CutPrefix(link, origin+"/")
+		route, own := strings.CutPrefix(link, base+"/")
 		address, err := url.Parse(link)
-		if !own || err != nil || strings.HasPrefix(route, "/") || download.MatchString(address.Path) {
+		if !own || err != nil || roundabout.MatchString(address.Path) || download.MatchString(address.Path) {
 			continue
 		}
 		_, fragment, _ := strings.Cut(route, "#")
@@ -175,10 +199,10 @@ func (s FileSet) addLoaded(visits []visit, d *disk) {
 	for _, v := range visits {
 		for _, file := range filter(v.loaded, func(file api.Loaded) bool { return file.Path != "" }) {
 			name, digest := file.Path, file.SHA256[:min(len(file.SHA256), digestLength)]
-			if file.Missing {
+			if digest == "" {
 				name = v.request.Conceal(name)
 			}
-			if file.Missing && d.upload(name) == withheld {
+			if digest == "" && d.upload(name) == withheld {
 				digest = withheld
 			}
 			if earlier, seen := s.Loaded[name]; seen && earlier != digest {
