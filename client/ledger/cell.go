@@ -106,7 +106,7 @@ func (s *survey) cell(subject *Subject, check *Check) *Cell {
 	if subject.Unwatched() && !s.justRun[key] {
 		cell.Changes = append(cell.Changes, Change{What: "unwatched", Text: "a URL without inputs is run every time"})
 	}
-	if subject.crawl != nil && !subject.crawl.current && len(cell.Changes) == 0 {
+	if s.mayHideRoutes(subject.crawl) {
 		cell.Changes = append(cell.Changes, Change{What: "routes", Text: "the site has changed since its links were followed"})
 	}
 	if len(cell.Changes) > 0 {

@@ -60,11 +60,12 @@ func (r *runner) crawlAll(ctx context.Context, project *Project, crawls []*crawl
 		}
 		r.say("Following the links of " + c.whole.ID + ".")
 		record, err := r.crawl(ctx, project, c)
-		if err == nil {
-			err = project.saveCrawl(c, record)
-		}
+		err = cmp.Or(ctx.Err(), r.servers.death(ctx, &c.whole), err)
 		if err != nil {
-			return cmp.Or(ctx.Err(), r.servers.death(), err)
+			return err
+		}
+		if err := project.saveCrawl(c, record); err != nil {
+			return err
 		}
 		r.say(fmt.Sprintf("%s has %s: %s.", c.whole.ID, Count(len(record.Routes), "route"), firstFew(record.Routes)))
 		if lost := without(firstOfEach(slices.Concat(record.Routes, c.routes), pageOf), record.Routes); len(lost) > 0 {
@@ -98,7 +99,7 @@ func (r *runner) crawl(ctx context.Context, project *Project, c *crawl) (crawlRe
 	}
 	record.Files.Options = visits[0].request.files
 	record.Files.addLoaded(visits, newDisk(project.For(&c.whole)))
-	return record, r.servers.death()
+	return record, nil
 }
 
 func (r *runner) visitAll(ctx context.Context, project *Project, c *crawl, routes []string) ([]visit, error) {

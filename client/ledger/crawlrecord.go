@@ -108,6 +108,23 @@ func (c *crawl) wants(route string) bool {
 	return !matchesAny(c.exclude, route) && !matchesAny(c.exclude, unescaped(route)) && !matchesAny(c.exclude, "/"+pageOf(route))
 }
 
+// mayHideRoutes reports a crawl that has expired while every result of its subjects is current, as on going back to a
+// branch. The gate would then hold without a route that only another crawl can find.
+func (s *survey) mayHideRoutes(c *crawl) bool {
+	if c == nil || c.current {
+		return false
+	}
+	if _, known := s.hiding[c]; !known {
+		s.hiding[c] = !slices.ContainsFunc(s.project.Subjects, func(subject Subject) bool {
+			return subject.crawl == c && slices.ContainsFunc(subject.Checks, func(check Check) bool {
+				result := s.results[cellKey{subject.ID, check.Name}]
+				return result == nil || len(s.changesSince(result.Fingerprint, &subject, &check)) > 0
+			})
+		})
+	}
+	return s.hiding[c]
+}
+
 // Uncrawled lists the ids with routes: crawl for which the next gate may find other subjects.
 func (p *Project) Uncrawled() (ids []string) {
 	for _, c := range filter(p.crawls, func(c *crawl) bool { return !c.settled() }) {

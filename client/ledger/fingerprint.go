@@ -72,7 +72,7 @@ func rendererChanges(before, now string) []Change {
 
 // Change is one reason why a result or a review is no longer current.
 type Change struct {
-	What   string `json:"what"` // file, options, rule_version, renderer, words or unwatched
+	What   string `json:"what"` // file, options, rule_version, renderer, words, routes or unwatched
 	Text   string `json:"text"`
 	Path   string `json:"path,omitempty"`   // from the project's folder
 	Commit string `json:"commit,omitempty"` // that last changed Path, where git knows

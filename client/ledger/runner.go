@@ -15,7 +15,7 @@ import (
 // firstAnswerTimeout bounds the wait for a service that takes a connection and never answers.
 const firstAnswerTimeout = 30 * time.Second
 
-// runner is one gate at work. Only the goroutine in run touches its fields.
+// runner is one gate at work. Only the goroutine in run changes its fields.
 type runner struct {
 	ledger   *Ledger
 	options  GateOptions
@@ -72,7 +72,7 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 	defer halt()
 
 	queue, window := newQueue(due, status), newWindow(r.browsers, r.options.Jobs)
-	answers := make(chan *cellRun)
+	answers := make(chan servedRun)
 	var writeErr error // why the records could not be written
 	var workedMS int64
 	began, serviceGone := time.Now(), false
@@ -84,7 +84,7 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 				break
 			}
 			activity.Cells = append(activity.Cells, [2]string{cell.Subject.ID, cell.Check.Name})
-			go func() { answers <- runCell(ctx, r.service, status, cell) }()
+			go func() { answers <- r.runServed(ctx, status, cell) }()
 		}
 		writeErr = cmp.Or(writeErr, activity.Publish())
 		if writeErr != nil {
@@ -95,23 +95,22 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 		}
 		ran := <-answers
 		activity.Cells = without(activity.Cells, [][2]string{{ran.cell.Subject.ID, ran.cell.Check.Name}})
-		if death := r.servers.death(); death != nil && ran.cell.Subject.server != nil {
-			// The page may have lost its server halfway, which is no failure of its own.
-			r.trouble, serviceGone = cmp.Or(parent.Err(), death), true
+		if ran.serverDeath != nil {
+			r.trouble, serviceGone = cmp.Or(parent.Err(), ran.serverDeath), true
 			continue
 		}
 		if ran.err != nil && (ctx.Err() != nil || serviceIsGone(ran.err)) {
 			r.trouble, serviceGone = cmp.Or(parent.Err(), r.trouble, ran.err), true
 			continue
 		}
-		cell, err := r.ledger.record(status, ran)
+		cell, err := r.ledger.record(status, ran.cellRun)
 		if err != nil {
 			writeErr = cmp.Or(writeErr, err)
 			continue
 		}
 		if ran.err == nil {
 			r.justRun[cell.key()] = true
-			r.markForThumbnail(ran)
+			r.markForThumbnail(ran.cellRun)
 			queue.learn(cell, ran.answer.ElapsedMS)
 			window.observe(ran.took, time.Duration(ran.answer.ElapsedMS)*time.Millisecond)
 			workedMS += ran.answer.ElapsedMS
@@ -130,6 +129,17 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 		writeErr = r.drawThumbnails(ctx, status, window.size)
 	}
 	return writeErr
+}
+
+// servedRun is not recorded if the page's development server died, since that is no failure of the page.
+type servedRun struct {
+	*cellRun
+	serverDeath error
+}
+
+func (r *runner) runServed(ctx context.Context, status *Status, cell *Cell) servedRun {
+	ran := runCell(ctx, r.service, status, cell)
+	return servedRun{ran, r.servers.death(ctx, cell.Subject)}
 }
 
 func (r *runner) report(progress Progress) {

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -85,7 +84,7 @@ func (d *devServers) start(ctx context.Context, subject *Subject) error {
 	if err != nil {
 		return err
 	}
-	if devserver.Answers(ctx, address) {
+	if devserver.Listens(ctx, address) {
 		if !wanted.reuse {
 			// Its results would be recorded as those of this project's files.
 			return mistakeAt(wanted.line, "something answers at %s already, and may be another application; stop it, or add reuse: true to serve", wanted.url)
@@ -101,14 +100,12 @@ func (d *devServers) start(ctx context.Context, subject *Subject) error {
 	return err
 }
 
-// death tells of a server that has ended by itself, or is nil.
-func (d *devServers) death() (err error) {
-	for _, server := range d.running {
-		if server != nil {
-			err = cmp.Or(err, server.Death())
-		}
+// death is nil unless a server that was started for the subject has stopped by itself.
+func (d *devServers) death(ctx context.Context, subject *Subject) error {
+	if subject.server == nil || d.running[subject.server.key()] == nil {
+		return nil
 	}
-	return err
+	return d.running[subject.server.key()].Death(ctx)
 }
 
 func (d *devServers) stop() {

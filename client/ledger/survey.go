@@ -27,6 +27,7 @@ type survey struct {
 	justRun map[cellKey]bool // by the gate that asks, for which even an unwatched subject's result is current
 
 	fileChanges map[[2]string][]Change // by subject and file set
+	hiding      map[*crawl]bool
 }
 
 // newSurvey knows only what the lock file says.
@@ -34,7 +35,7 @@ func newSurvey(project *Project, k *lock, now time.Time) *survey {
 	s := &survey{
 		project: project, lock: k, disk: newDisk(project), now: now, service: k.Service,
 		sets: map[string]FileSet{}, results: map[cellKey]*Result{}, lastRun: map[cellKey]time.Time{},
-		reviews: map[string][]Review{}, fileChanges: map[[2]string][]Change{},
+		reviews: map[string][]Review{}, fileChanges: map[[2]string][]Change{}, hiding: map[*crawl]bool{},
 	}
 	for id, subject := range k.Subjects {
 		maps.Copy(s.sets, subject.Files)

@@ -19,7 +19,7 @@ import (
 const (
 	keptOutputBytes = 4 << 10
 	pollInterval    = 50 * time.Millisecond
-	// briefWait is for a server that is running already, which answers at once.
+	// briefWait is for what should come at once: a refusal where nothing listens, or the end of a command whose server has died.
 	briefWait = 2 * time.Second
 )
 
@@ -78,13 +78,17 @@ func (s *Server) awaitAnswer(parent context.Context) error {
 	}
 }
 
-// Death tells of a server that has ended by itself, and is nil while it runs.
-func (s *Server) Death() error {
+// Death is nil while the server listens. The address tells sooner than the process, since npm outlives what it runs.
+func (s *Server) Death(ctx context.Context) error {
+	if Listens(context.WithoutCancel(ctx), s.config.URL) {
+		return nil
+	}
+	const remedy = "while its pages were being checked; the next gate goes on from here"
 	select {
 	case <-s.job.Ended():
-		return s.failure("%s ended (%s) while its pages were being checked; mend it, and the next gate goes on from here", s.config.Command, s.job.Outcome())
-	default:
-		return nil
+		return s.failure("%s ended (%s) %s", s.config.Command, s.job.Outcome(), remedy)
+	case <-time.After(briefWait):
+		return s.failure("%s stopped answering at %s %s", s.config.Command, s.config.URL, remedy)
 	}
 }
 
@@ -101,11 +105,11 @@ func (s *Server) failure(format string, args ...any) error {
 	return errors.New(s.config.Conceal(fmt.Sprintf(format, args...) + said))
 }
 
-// Answers reports whether some server answers at the URL, with any status.
-func Answers(ctx context.Context, url string) bool {
+// Listens reports whether some server answers at the URL, with any status, or is too busy to.
+func Listens(ctx context.Context, url string) bool {
 	ctx, cancel := context.WithTimeout(ctx, briefWait)
 	defer cancel()
-	return statusAt(ctx, url) != 0
+	return statusAt(ctx, url) != 0 || errors.Is(ctx.Err(), context.DeadlineExceeded)
 }
 
 // probe follows no redirect and uses no proxy. It takes a development server's own certificate, as it reads only the status.

@@ -80,6 +80,7 @@ func NewService(t testing.TB) *Service {
 		}
 		_ = json.NewEncoder(w).Encode(result)
 	})
+	routes.HandleFunc("POST /v1/measure", s.listLinks)
 	server := httptest.NewServer(routes)
 	t.Cleanup(server.Close)
 	s.URL = server.URL
@@ -92,6 +93,32 @@ func (s *Service) TakeJobs() (jobs []Job) {
 	defer s.mu.Unlock()
 	jobs, s.jobs = s.jobs, nil
 	return jobs
+}
+
+var link = regexp.MustCompile(`<a href="([^"]*)"`)
+
+// listLinks answers a crawl with the links that the source's own text has. It is the job "measure".
+func (s *Service) listLinks(w http.ResponseWriter, r *http.Request) {
+	const origin = "http://site.test"
+	job, err := readJob(r)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	job.Check = "measure"
+	s.mu.Lock()
+	s.jobs = append(s.jobs, job)
+	s.mu.Unlock()
+	page := struct {
+		Origin string   `json:"origin"`
+		Links  []string `json:"links"`
+	}{Origin: origin}
+	for _, match := range link.FindAllStringSubmatch(job.Files[job.Request.Source.File], -1) {
+		page.Links = append(page.Links, origin+match[1])
+	}
+	value, _ := json.Marshal(page) // texts
+	frame := api.MeasuredFrame{Values: map[string]json.RawMessage{"links": value}}
+	_ = json.NewEncoder(w).Encode(api.Measurement{Frames: []api.MeasuredFrame{frame}, Loaded: s.judge(job).Loaded})
 }
 
 func readJob(r *http.Request) (Job, error) {
