@@ -9,12 +9,13 @@ import (
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/client/internal/devserver"
 )
 
 // firstAnswerTimeout bounds the wait for a service that takes a connection and never answers.
 const firstAnswerTimeout = 30 * time.Second
 
-// runner is one gate at work. Only the goroutine in run touches its fields.
+// runner is one gate at work. Only the goroutine in run changes its fields.
 type runner struct {
 	ledger   *Ledger
 	options  GateOptions
@@ -22,7 +23,14 @@ type runner struct {
 	browsers int
 	justRun  map[cellKey]bool
 	redraw   map[string]bool // the subjects whose thumbnails are due
+	servers  *devServers
 	trouble  error
+}
+
+func newRunner(l *Ledger, options GateOptions) *runner {
+	r := &runner{ledger: l, options: options, justRun: map[cellKey]bool{}, redraw: map[string]bool{}}
+	r.servers = &devServers{dir: l.Dir, say: r.say, running: map[[2]string]*devserver.Server{}}
+	return r
 }
 
 // askAboutService asks the service what it draws with and what its checks are.
@@ -48,6 +56,12 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 			return err
 		}
 	}
+	for _, cell := range due {
+		r.trouble = r.servers.start(parent, cell.Subject)
+		if r.trouble != nil {
+			return nil
+		}
+	}
 	activity, err := r.ledger.Begin("gate")
 	if err != nil {
 		return err
@@ -58,7 +72,7 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 	defer halt()
 
 	queue, window := newQueue(due, status), newWindow(r.browsers, r.options.Jobs)
-	answers := make(chan *cellRun)
+	answers := make(chan servedRun)
 	var writeErr error // why the records could not be written
 	var workedMS int64
 	began, serviceGone := time.Now(), false
@@ -70,7 +84,7 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 				break
 			}
 			activity.Cells = append(activity.Cells, [2]string{cell.Subject.ID, cell.Check.Name})
-			go func() { answers <- runCell(ctx, r.service, status, cell) }()
+			go func() { answers <- r.runServed(ctx, status, cell) }()
 		}
 		writeErr = cmp.Or(writeErr, activity.Publish())
 		if writeErr != nil {
@@ -81,18 +95,22 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 		}
 		ran := <-answers
 		activity.Cells = without(activity.Cells, [][2]string{{ran.cell.Subject.ID, ran.cell.Check.Name}})
+		if ran.serverDeath != nil {
+			r.trouble, serviceGone = cmp.Or(parent.Err(), ran.serverDeath), true
+			continue
+		}
 		if ran.err != nil && (ctx.Err() != nil || serviceIsGone(ran.err)) {
 			r.trouble, serviceGone = cmp.Or(parent.Err(), r.trouble, ran.err), true
 			continue
 		}
-		cell, err := r.ledger.record(status, ran)
+		cell, err := r.ledger.record(status, ran.cellRun)
 		if err != nil {
 			writeErr = cmp.Or(writeErr, err)
 			continue
 		}
 		if ran.err == nil {
 			r.justRun[cell.key()] = true
-			r.markForThumbnail(ran)
+			r.markForThumbnail(ran.cellRun)
 			queue.learn(cell, ran.answer.ElapsedMS)
 			window.observe(ran.took, time.Duration(ran.answer.ElapsedMS)*time.Millisecond)
 			workedMS += ran.answer.ElapsedMS
@@ -113,9 +131,26 @@ func (r *runner) run(parent context.Context, status *Status, due []*Cell) error 
 	return writeErr
 }
 
+// servedRun is not recorded if the page's development server died, since that is no failure of the page.
+type servedRun struct {
+	*cellRun
+	serverDeath error
+}
+
+func (r *runner) runServed(ctx context.Context, status *Status, cell *Cell) servedRun {
+	ran := runCell(ctx, r.service, status, cell)
+	return servedRun{ran, r.servers.death(ctx, cell.Subject)}
+}
+
 func (r *runner) report(progress Progress) {
 	if r.options.Progress != nil {
 		r.options.Progress(progress)
+	}
+}
+
+func (r *runner) say(sentence string) {
+	if r.options.Say != nil {
+		r.options.Say(sentence)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/vernier/vernier/client/api"
 )
 
 // survey is all that a status is worked out from, gathered at one moment.
@@ -25,6 +27,7 @@ type survey struct {
 	justRun map[cellKey]bool // by the gate that asks, for which even an unwatched subject's result is current
 
 	fileChanges map[[2]string][]Change // by subject and file set
+	hiding      map[*crawl]bool
 }
 
 // newSurvey knows only what the lock file says.
@@ -32,7 +35,7 @@ func newSurvey(project *Project, k *lock, now time.Time) *survey {
 	s := &survey{
 		project: project, lock: k, disk: newDisk(project), now: now, service: k.Service,
 		sets: map[string]FileSet{}, results: map[cellKey]*Result{}, lastRun: map[cellKey]time.Time{},
-		reviews: map[string][]Review{}, fileChanges: map[[2]string][]Change{},
+		reviews: map[string][]Review{}, fileChanges: map[[2]string][]Change{}, hiding: map[*crawl]bool{},
 	}
 	for id, subject := range k.Subjects {
 		maps.Copy(s.sets, subject.Files)
@@ -115,8 +118,8 @@ func (s *survey) changesSince(fingerprint Fingerprint, subject *Subject, check *
 	changes := slices.Clone(s.filesChangedSince(fingerprint.Files, subject))
 	if fingerprint.Options != s.project.optionsDigest(subject, check) {
 		changes = append(changes, Change{What: "options", Text: "the options changed", Path: ProjectFile})
-	} else if len(check.files) > 0 {
-		changes = s.disk.compare(changes, s.sets[fingerprint.Files].Options, s.disk.optionFilesOf(check))
+	} else if len(check.files) > 0 || api.TraitsOf(check.Kind).HasBaselines {
+		changes = s.disk.compare(changes, s.sets[fingerprint.Files].Options, s.disk.requestFilesOf(subject, check))
 	}
 	if facts, known := s.service.Checks[check.Kind]; known && facts.RuleVersion != fingerprint.RuleVersion {
 		text := fmt.Sprintf("the rule version changed from %d to %d", fingerprint.RuleVersion, facts.RuleVersion)
