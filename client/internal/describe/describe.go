@@ -69,7 +69,11 @@ func Item(item api.Item, unit string) string {
 	if item.Ignored {
 		ignored = "ignored"
 	}
-	return Join(": ", Join(", ", measured, where(item.Where), ignored), item.Message)
+	place := item.Where
+	if place != nil && strings.HasPrefix(item.Message, place.Selector+": ") {
+		place = &api.Where{State: place.State, Stage: place.Stage, AtMS: place.AtMS}
+	}
+	return Join(": ", Join(", ", measured, where(place), ignored), item.Message)
 }
 
 // Reason says why there is no verdict.

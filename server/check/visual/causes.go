@@ -25,7 +25,7 @@ type cause struct {
 }
 
 func (c cause) String() string {
-	subject := c.selector
+	subject := cmp.Or(c.selector, "another renderer")
 	if c.alike > 0 {
 		subject += fmt.Sprintf(" and %d more", c.alike)
 	}
@@ -45,6 +45,10 @@ func causesOf(before, now *record, d *difference, motion bool) (causes []cause) 
 		causes = detective{pairing: pair(before, now), difference: d}.causes()
 	}
 	causes = fold(causes)
+	// Another renderer goes first, since every other cause may follow from that.
+	if other := rendererChange(before.Renderer, now.Renderer); other != "" {
+		causes = slices.Insert(causes, 0, cause{change: other})
+	}
 	return causes[:min(len(causes), maxCauses)]
 }
 

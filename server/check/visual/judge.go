@@ -46,7 +46,6 @@ func judge(c comparison, drawn bool, sheet *check.Sheet, rule *check.Gauge) {
 	sheet.Attach(shot)
 }
 
-// changeMessage puts another renderer first, since every other cause may follow from that.
 func changeMessage(before *record, c comparison, causes []string) string {
 	const mostNamed = 3
 	message := "Pixels that differ: " + check.Amount
@@ -56,13 +55,16 @@ func changeMessage(before *record, c comparison, causes []string) string {
 	if before == nil {
 		return message + ". The baseline has no record of its page, so the cause is not known."
 	}
+	if other := rendererChange(before.Renderer, c.now.record.Renderer); other != "" {
+		message, causes = "The baseline was drawn by another renderer ("+other+"), which alone can change pixels. "+message, causes[1:]
+	}
 	if len(causes) > mostNamed {
 		causes = append(causes[:mostNamed:mostNamed], fmt.Sprintf("and %d more", len(causes)-mostNamed))
 	}
 	if len(causes) > 0 {
 		message += ". " + strings.Join(causes, "; ")
 	}
-	return rendererChange(before.Renderer, c.now.record.Renderer) + message + "."
+	return message + "."
 }
 
 func rendererChange(before, now api.Renderer) string {
@@ -74,8 +76,5 @@ func rendererChange(before, now api.Renderer) string {
 			changes = append(changes, fmt.Sprintf("%s %s → %s", part[0], part[1], part[2]))
 		}
 	}
-	if changes == nil {
-		return ""
-	}
-	return "The baseline was drawn by another renderer (" + strings.Join(changes, ", ") + "), which alone can change pixels. "
+	return strings.Join(changes, ", ")
 }

@@ -198,7 +198,9 @@ func TestABaselineThatCannotServeIsNamed(t *testing.T) {
 
 	s.baselines["shots/shop.png"], s.request.View.Compositor = sound, api.CompositorSoftware
 	const first = "The baseline was drawn by another renderer (compositor gl → software)"
-	if message := checktest.Reading(t, s.edited("$19", "$79"), "pixels").Message; !strings.HasPrefix(message, first) {
-		t.Error(message)
+	result := s.edited("$19", "$79")
+	message := checktest.Reading(t, result, "pixels").Message
+	if !strings.HasPrefix(message, first) || !strings.HasPrefix(causesOf(result)[0], "another renderer: ") {
+		t.Error(message, causesOf(result))
 	}
 }
