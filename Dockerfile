@@ -10,6 +10,7 @@ ENV GOTOOLCHAIN=auto
 COPY --from=micromamba /bin/micromamba /usr/local/bin/
 WORKDIR /src
 COPY deploy/setup.sh deploy/
+COPY server/internal/fonts/pinned.txt server/internal/fonts/
 RUN deploy/setup.sh compiler ffmpeg dist
 COPY go.mod go.sum ./
 # The slowest dependencies are compiled in a layer that outlasts changes to the source.
@@ -28,6 +29,7 @@ RUN /tmp/setup.sh browser fonts && \
     apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/setup.sh && \
     groupadd --gid 10001 vernier && useradd --uid 10001 --gid 10001 --create-home vernier
 COPY --from=build /src/dist/vernier/lib /usr/local/lib/vernier/lib
+COPY --from=build /src/dist/vernier/pinned-fonts /usr/local/lib/vernier/pinned-fonts
 COPY --from=build /src/dist/vernier/bin /usr/local/lib/vernier/bin
 RUN ln -s ../lib/vernier/bin/vernierd ../lib/vernier/bin/vernier /usr/local/bin/
 LABEL org.opencontainers.image.title="Vernier" \

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Gathers bin/, the libraries that it loads, the demo and the manual in dist/vernier, and given a version, packs that.
+# Gathers bin/, the libraries that it loads, the pinned fonts, the demo and the manual in dist/vernier, and given a version, packs that.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,6 +8,8 @@ rm -rf dist
 mkdir -p "$tree"/{bin,lib}
 cp bin/vernierd bin/vernier "$tree/bin"
 cp -r --parents README.md docs testdata/gallery deploy/{demo.sh,setup.sh,examples} "$tree"
+cp -r "${XDG_CACHE_HOME:-$HOME/.cache}/vernier/pinned-fonts" "$tree" # where deploy/setup.sh dist put them
+chmod -R a+rX "$tree/pinned-fonts"
 
 # glibc stays behind: it must be the one that belongs to the machine's loader.
 glibc='^(libc|libm|libmvec|libdl|libpthread|librt|libresolv|libutil|libanl)[.]so'

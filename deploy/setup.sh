@@ -10,6 +10,8 @@ set -euo pipefail
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/vernier
 own_ffmpeg=$cache/ffmpeg-8.0
 playwright=$cache/playwright-1.66.1
+pinned_fonts=$cache/pinned-fonts
+font_list=$(dirname "$0")/../server/internal/fonts/pinned.txt # a release has the fonts themselves instead
 packages=() # Debian's names for what is missing
 
 say() { printf 'setup: %s\n' "$*" >&2; }
@@ -107,6 +109,48 @@ get_ffmpeg() {
   locate_ffmpeg || die "pkg-config cannot use the FFmpeg in $own_ffmpeg. Remove that folder and run this again."
 }
 
+pinned_font_packages() { awk '$1 != "#" && !seen[$3]++ { print $3 }' "$font_list"; }
+
+# has_pinned FOLDER PACKAGE: whether the folder has that package's pinned fonts, byte for byte.
+has_pinned() {
+  [[ -d $1 ]] && awk -v package="$2" '$3 == package { print $1 "  " $2 }' "$font_list" | (cd "$1" && sha256sum --check --status 2>/dev/null)
+}
+
+# copy_pinned ROOT PACKAGE: takes the fonts and their licence from where the package is installed or unpacked.
+copy_pinned() {
+  has_pinned "$1/usr/share/fonts" "$2" &&
+    install -D -m 644 "$1/usr/share/doc/$2/copyright" "$pinned_fonts/licences/$2" 2>/dev/null &&
+    awk -v package="$2" '$3 == package { print $2 }' "$font_list" | xargs -I{} install -D -m 644 "$1/usr/share/fonts/{}" "$pinned_fonts/{}"
+}
+
+# Unpacks Debian 12's packages with an apt state of its own, so it needs no root and installs nothing.
+# The fonts are checked by their hashes, so a machine without Debian's keys may trust the index.
+download_pinned() (
+  has apt-get || return 1
+  say "downloading from Debian 12: $*"
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  cd "$work" && mkdir -p lists/partial none || return 1
+  echo "deb [trusted=yes arch=amd64] ${DEBIAN_MIRROR:-http://deb.debian.org/debian} bookworm main" >sources.list
+  apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/none" -o "Dir::State::Lists=$work/lists"
+    -o "Dir::Cache=$work" -o Dir::State::Status=/dev/null -o APT::Architecture=amd64 -o "APT::Sandbox::User=$(id -un)" -o Acquire::Languages=none)
+  "${apt[@]}" update >&2 && "${apt[@]}" download "$@" >&2 || return 1
+  for package; do
+    dpkg-deb --extract "$package"_*.deb root && copy_pinned "$work/root" "$package" || return 1
+  done
+)
+
+get_pinned_fonts() {
+  local package lacking=()
+  for package in $(pinned_font_packages); do
+    has_pinned "$pinned_fonts" "$package" || copy_pinned "" "$package" || lacking+=("$package")
+  done
+  ((${#lacking[@]} == 0)) || download_pinned "${lacking[@]}" && return
+  say "could not get the pinned fonts of Debian 12's ${lacking[*]}, which baselines need."
+  say "Copy the folder pinned-fonts from Vernier's tarball or image to $pinned_fonts."
+  return 1
+}
+
 # The tests hold our screenshots against Playwright's, and play GSAP on our clock.
 get_playwright() {
   [[ -d $playwright/node_modules/gsap && -d $playwright/node_modules/playwright-core ]] && return
@@ -153,6 +197,12 @@ provide() {
     printf '%s\n' "${packages[@]}" | grep -qv '^font' && exit 1
   fi
   if [[ " $* " == *' ffmpeg '* ]]; then get_ffmpeg; fi
+  # Only a release cannot do without them.
+  if [[ " $* " == *' dist '* ]]; then
+    get_pinned_fonts
+  elif [[ " $* " == *' fonts '* && -e $font_list ]]; then
+    get_pinned_fonts || true
+  fi
   if [[ " $* " == *' test-tools '* ]]; then
     use_ffmpeg
     has ffmpeg && has ffprobe || die "the tests need the ffmpeg and ffprobe programs on PATH (Debian: ffmpeg)."

@@ -29,6 +29,8 @@ type Config struct {
 	Offline bool
 	// Chromium is the headless shell. Empty means the one on PATH.
 	Chromium string
+	// Fonts is "system", "pinned" or a folder that holds the pinned set. Empty means pinned if the set came with the program, and else system.
+	Fonts string
 	// NoSandbox switches Chromium's sandbox off. For root it is always off.
 	NoSandbox bool
 	// LazyBrowsers launches none until a page needs one.

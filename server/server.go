@@ -17,6 +17,7 @@ import (
 	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/browser"
 	"github.com/vernier/vernier/server/egress"
+	"github.com/vernier/vernier/server/internal/fonts"
 	"github.com/vernier/vernier/server/job"
 	"github.com/vernier/vernier/server/memory"
 	"github.com/vernier/vernier/server/page"
@@ -97,10 +98,12 @@ func (s *Server) acquire(ctx context.Context) (err error) {
 		return fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
 	}
 	s.dir = s.workspace.Path
-	fonts := make(chan string, 1)
-	go func() { fonts <- fontsHash() }()
+	fontSet, err := fonts.Prepare(config.Fonts, s.dir)
+	if err != nil {
+		return err
+	}
 	s.runner.Pool, err = browser.NewPool(ctx, browser.PoolConfig{
-		Config:   browser.Config{Path: config.Chromium, Sandbox: config.sandboxed(), Dir: s.dir, PageBytes: limits.MemoryBytes},
+		Config:   browser.Config{Path: config.Chromium, Sandbox: config.sandboxed(), Dir: s.dir, PageBytes: limits.MemoryBytes, FontConfig: fontSet.ConfigFile},
 		Browsers: limits.Browsers, Queue: limits.Queue, Prove: page.Prove, Log: config.Log,
 		RecycleJobs: config.RecycleJobs, RecycleBytes: config.RecycleBytes, Lazy: config.LazyBrowsers,
 	})
@@ -110,10 +113,12 @@ func (s *Server) acquire(ctx context.Context) (err error) {
 	s.runner.Workers = media.NewWorkers(workersPerSlot*limits.Browsers, media.Limits{
 		MaxSide: limits.SidePx, MaxPixels: limits.Pixels, MaxFrames: limits.Frames, MemoryBytes: limits.MemoryBytes,
 	})
-	s.runner.Renderer = func() api.Renderer { return api.Renderer{Chromium: s.info.Chromium, FFmpeg: s.info.FFmpeg, Fonts: s.info.Fonts} }
+	s.runner.Renderer = func() api.Renderer {
+		return api.Renderer{Chromium: s.info.Chromium, FFmpeg: s.info.FFmpeg, Fonts: s.info.Fonts}
+	}
 	s.info = api.Info{
 		Version: config.Version, Commit: config.Commit, Chromium: s.runner.Pool.Version(), FFmpeg: media.Version(),
-		Fonts: <-fonts, Sandbox: config.sandboxed(), Limits: limits,
+		Fonts: fontSet.Fingerprint(), Sandbox: config.sandboxed(), Limits: limits,
 	}
 	return nil
 }

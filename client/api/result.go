@@ -107,6 +107,6 @@ type Evidence struct {
 type Renderer struct {
 	Chromium   string `json:"chromium"`
 	FFmpeg     string `json:"ffmpeg"`
-	Fonts      string `json:"fonts" doc:"A hash of the installed fonts."`
+	Fonts      string `json:"fonts" doc:"A hash of the fonts. That of the pinned set begins with pinned-."`
 	Compositor string `json:"compositor"`
 }

@@ -6,7 +6,7 @@ type Info struct {
 	Commit   string        `json:"commit"`
 	Chromium string        `json:"chromium"`
 	FFmpeg   string        `json:"ffmpeg"`
-	Fonts    string        `json:"fonts" doc:"A hash of the installed fonts."`
+	Fonts    string        `json:"fonts" doc:"A hash of the fonts. That of the pinned set begins with pinned-."`
 	Sandbox  bool          `json:"sandbox" doc:"Whether Chromium's sandbox is on."`
 	Limits   ServiceLimits `json:"limits"`
 }

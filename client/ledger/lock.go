@@ -39,6 +39,7 @@ type lockedCell struct {
 	Check   string          `json:"check"`
 	Options json.RawMessage `json:"options"`
 	Result  *Result         `json:"result,omitempty"`
+	JustRun bool            `json:"just_run,omitempty"` // only in a shard's file: see WriteShard
 }
 
 // subject is empty for one that the lock does not hold.

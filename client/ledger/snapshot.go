@@ -73,7 +73,7 @@ func (s *Status) lockedSubject(row *Row) *lockedSubject {
 		if earlier := s.survey.lock.result(cell.key()); earlier.agreesWith(result) {
 			result = earlier // running again leaves no trace in the diff
 		}
-		locked.Checks[cell.Check.Name] = &lockedCell{cell.Check.Kind, cell.Check.Options, result}
+		locked.Checks[cell.Check.Name] = &lockedCell{Check: cell.Check.Kind, Options: cell.Check.Options, Result: result}
 		if result != nil {
 			keep(result.Files)
 			locked.Reviews = append(locked.Reviews, latestOfEach(filter(s.survey.reviews[row.ID], func(r Review) bool {
@@ -92,23 +92,27 @@ func (s *Status) lockedSubject(row *Row) *lockedSubject {
 // Merge takes in the results and reviews of other snapshots, such as those of shards: files, or folders with a lock file.
 // If one cannot be read, none is taken.
 func (l *Ledger) Merge(paths ...string) error {
-	var others []*lock
+	_, err := l.merge(paths)
+	return err
+}
+
+func (l *Ledger) merge(paths []string) (others []*lock, _ error) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			path = filepath.Join(path, LockFile)
 		}
 		other, err := readLockAt(path, path)
 		if errors.Is(err, fs.ErrNotExist) {
-			return &Mistake{File: path, Message: "there is no such file; leave out a shard that never reported, and its cells stay not run"}
+			return nil, &Mistake{File: path, Message: "there is no such file; leave out a shard that never reported, and its cells stay not run"}
 		} else if err != nil {
-			return err
+			return nil, err
 		}
 		others = append(others, other)
 	}
 	if _, err := l.readLock(); err != nil {
-		return err
+		return nil, err
 	}
-	return l.write(func(tx *sql.Tx) error {
+	return others, l.write(func(tx *sql.Tx) error {
 		for _, other := range others {
 			if err := saveLockedRecords(tx, other); err != nil {
 				return err

@@ -33,6 +33,9 @@ type Config struct {
 	Dir string
 	// PageBytes caps the memory of each page. 0 sets no cap.
 	PageBytes int64
+	// FontConfig, if set, is a fontconfig file that takes the place of the machine's and the user's.
+	// Painting then does without what only some processors have, too.
+	FontConfig string
 }
 
 // Profile is what a browser is given at launch, and so keeps for life.
@@ -117,6 +120,9 @@ func (b *Browser) start(config Config) error {
 	b.process = exec.Command(config.Path, flagsFor(config, b.Compositor, b.profileDir)...)
 	b.process.ExtraFiles = []*os.File{commandsOut, repliesIn}                                // Chromium exits when these close, so it cannot outlive us
 	b.process.Env = append(inheritedEnvironment(), "TMPDIR="+b.profileDir, "LC_ALL=C.UTF-8") // in the C locale, file names with accents are lost
+	if config.FontConfig != "" {
+		b.process.Env = append(b.process.Env, "FONTCONFIG_FILE="+config.FontConfig)
+	}
 	// Every child inherits stderr, so waiting for it to close waits for them all.
 	b.process.Stderr = b.stderr
 	b.process.WaitDelay = 2 * time.Second

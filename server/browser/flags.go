@@ -66,6 +66,11 @@ func flagsFor(config Config, compositor, profileDir string) []string {
 	if !roomInSharedMemory() {
 		flags = append(flags, "--disable-dev-shm-usage")
 	}
+	// Pinned fonts ask for the same pixels on every machine. Skia's AVX2 code fuses multiplications with additions,
+	// which rounds some gradients and blends one level apart from other processors.
+	if config.FontConfig != "" {
+		flags = append(flags, "--disable-skia-runtime-opts")
+	}
 	if !config.Sandbox {
 		flags = append(flags, "--no-sandbox")
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/internal/private"
 	"github.com/vernier/vernier/client/internal/show"
+	"github.com/vernier/vernier/client/ledger"
 )
 
 // app is what every command shares: the global flags, the two streams and the way to the service.
@@ -20,6 +21,7 @@ type app struct {
 	server, token string
 
 	started bool             // whether the command line was accepted
+	checks  []string         // named on the command line
 	private *private.Service // nil unless this process started one
 }
 
@@ -31,7 +33,8 @@ func newApp() *app {
 func (a *app) connect(ctx context.Context) (*client.Client, error) {
 	address := cmp.Or(a.server, os.Getenv("VERNIER_SERVER"))
 	if address == "" {
-		service, err := private.Start(ctx)
+		inProject, _ := ledger.CheckKinds(".") // a command that needs the project has already said what is wrong with it
+		service, err := private.Start(ctx, private.Work{Named: a.checks, Project: inProject})
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ func gateCommand(a *app) *cobra.Command {
 
 An ID is a subject's id or file, a folder of them, or a glob. With an ID, --check or --shard the run is partial:
 its exit code speaks for the chosen cells, and it never says that the gate holds.`,
-		Example: "  vernier gate\n  vernier gate models/cube --check contract --all\n  vernier gate --shard 2/4 --junit report.xml",
+		Example: "  vernier gate\n  vernier gate models/cube --check contract --all\n  vernier gate --shard 2/4 --out shard-2.json --junit report.xml",
 	}
 	cmd.RunE = onLedger(func(ctx context.Context, l *ledger.Ledger, args []string) (err error) {
 		if cmd.Flags().Changed("shard") {
@@ -64,11 +64,13 @@ its exit code speaks for the chosen cells, and it never says that the gate holds
 	flags.StringSliceVar(&options.Checks, "check", nil, "run only the checks with these `names`")
 	flags.StringVar(&shard, "shard", "", "run one part of the cells, as `I/N`")
 	flags.IntVar(&options.Jobs, "jobs", 0, "keep this `number` of requests out at once (default: as many as the service takes)")
+	flags.StringVarP(&verdict.shardFile, "out", "o", "", "also write the results to this `file`, for vernier status --merge")
 	verdict.addFlags(flags)
 	return cmd
 }
 
 func statusCommand(a *app) *cobra.Command {
+	var merge bool
 	verdict := verdictReport{app: a}
 	cmd := &cobra.Command{
 		Use:   "status [ID...]",
@@ -76,6 +78,9 @@ func statusCommand(a *app) *cobra.Command {
 		RunE: onLedger(func(_ context.Context, l *ledger.Ledger, ids []string) error {
 			if err := verdict.checkOutputs(l); err != nil {
 				return err
+			}
+			if merge {
+				return verdict.finishShards(l, ids)
 			}
 			status, err := l.Status()
 			if err != nil {
@@ -88,6 +93,7 @@ func statusCommand(a *app) *cobra.Command {
 			return verdict.finish(l, run)
 		}),
 	}
+	cmd.Flags().BoolVar(&merge, "merge", false, "the arguments are files from gate --out: merge them, and give the verdict of the whole gate")
 	verdict.addFlags(cmd.Flags())
 	return cmd
 }

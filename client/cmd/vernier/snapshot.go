@@ -21,8 +21,7 @@ func snapshotCommand(a *app) *cobra.Command {
 		Short: "Write vernier.lock.json, or prove that it describes the files as they are",
 		Example: `  vernier snapshot
   vernier snapshot --verify
-  vernier snapshot --out shard-2.json      # after vernier gate --shard 2/4
-  vernier snapshot shard-*.json            # merges them`,
+  vernier snapshot shard-*.json   # takes in the results of vernier gate --shard I/N --out shard-I.json`,
 		RunE: onLedger(func(_ context.Context, l *ledger.Ledger, shards []string) error {
 			if verify && (out != "" || len(shards) > 0) {
 				return exit.Usagef("--verify writes nothing, so it takes no --out and no files")

@@ -15,6 +15,7 @@ import (
 type verdictReport struct {
 	*app
 	junit, markdown string
+	shardFile       string
 	verbose         bool
 }
 
@@ -26,14 +27,14 @@ func (v *verdictReport) addFlags(flags *pflag.FlagSet) {
 
 // checkOutputs refuses before any work is done.
 func (v *verdictReport) checkOutputs(l *ledger.Ledger) error {
-	if v.junit+v.markdown == "" {
+	if v.junit+v.markdown+v.shardFile == "" {
 		return nil
 	}
 	status, err := l.Status()
 	if err != nil {
 		return err
 	}
-	for _, path := range []string{v.junit, v.markdown} {
+	for _, path := range []string{v.junit, v.markdown, v.shardFile} {
 		if err := output.Check(path, projectInputs(status)); path != "" && err != nil {
 			return exit.AsUsage(err)
 		}
@@ -53,6 +54,9 @@ func (v *verdictReport) finish(l *ledger.Ledger, run *ledger.Run) error {
 		if err := output.Write(file.path, bytes.NewReader(file.write(run)), projectInputs(run.Status)); err != nil {
 			return err
 		}
+	}
+	if err := v.writeShard(l, run); err != nil {
+		return err
 	}
 	if err := v.PrintRun(l, run, v.verbose); err != nil {
 		return err

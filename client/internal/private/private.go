@@ -3,6 +3,7 @@ package private
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -36,16 +37,16 @@ type Service struct {
 	exitErr error // set before exited closes
 }
 
-// Start runs the vernierd beside this program, or else the one on PATH, with any further flags, and waits until it listens.
-func Start(ctx context.Context, flags ...string) (*Service, error) {
+// Start runs the vernierd beside this program, or else the one on PATH, and waits until it listens.
+func Start(ctx context.Context, work Work) (*Service, error) {
 	program, err := find()
 	if err != nil {
 		return nil, err
 	}
 	s := &Service{Token: rand.Text(), stderr: tail.New(keptLogBytes), exited: make(chan struct{})}
 	allow := strings.TrimSuffix("loopback,"+os.Getenv("VERNIER_ALLOW"), ",")
-	cmd := exec.Command(program, append([]string{"--listen", "127.0.0.1:0", "--allow", allow, "--exit-with-stdin"}, flags...)...)
-	cmd.Env = append(os.Environ(), "VERNIER_TOKEN="+s.Token)
+	cmd := exec.Command(program, "--listen", "127.0.0.1:0", "--allow", allow, "--exit-with-stdin")
+	cmd.Env = append(os.Environ(), "VERNIER_TOKEN="+s.Token, "VERNIER_FONTS="+cmp.Or(os.Getenv("VERNIER_FONTS"), work.fonts()))
 	cmd.WaitDelay = time.Second
 	leaveTerminalGroup(cmd)
 	stdout, stdoutWriter := io.Pipe()

@@ -35,6 +35,7 @@ func (o *options) flags() *pflag.FlagSet {
 	flags.StringSliceVar(&config.Allow, "allow", nil, "what pages may reach besides public addresses: hosts, host:port, CIDRs, loopback or private")
 	flags.BoolVar(&config.Offline, "offline", false, "pages reach nothing but their uploads and --allow")
 	flags.StringVar(&config.Chromium, "chromium", "", "`path` of the headless shell (default: the one on PATH)")
+	flags.StringVar(&config.Fonts, "fonts", "", "system, pinned, or a `folder` with the pinned set (default: pinned in the image and the tarball)")
 	flags.BoolVar(&config.NoSandbox, "no-sandbox", false, "switch Chromium's sandbox off, as it always is for root")
 	flags.Int64Var(&limits.BodyBytes, "max-body-bytes", limits.BodyBytes, "largest request")
 	flags.IntVar(&limits.Files, "max-files", limits.Files, "most files in a request")

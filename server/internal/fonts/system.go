@@ -1,4 +1,4 @@
-package server
+package fonts
 
 import (
 	"crypto/sha256"
@@ -10,10 +10,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // fontHeadBytes covers a font's table directory, which holds a checksum of every table.
 const fontHeadBytes = 4096
+
+// systemSet works out its fingerprint while the browsers start.
+func systemSet() Set {
+	fingerprint := sync.OnceValue(fontsHash)
+	go fingerprint()
+	return Set{Fingerprint: fingerprint}
+}
 
 // fontsHash changes when a font is added, removed or changed, and not with where fonts are kept.
 func fontsHash() string {
