@@ -45,8 +45,17 @@ type Result struct {
 	Notes       []string     `json:"notes"`
 	Evidence    []Evidence   `json:"evidence"`
 	Screenshots []Screenshot `json:"screenshots,omitempty" doc:"Of a check that has baselines."`
+	Viewport    *Viewport    `json:"viewport,omitempty" doc:"In which the page was judged. Absent if there was none, or more than one."`
 	Renderer    Renderer     `json:"renderer"`
 	ElapsedMS   int64        `json:"elapsed_ms"`
+}
+
+// Viewport is the screen on which a page was opened.
+type Viewport struct {
+	Device string  `json:"device,omitempty" enum:"desktop,tablet,phone"`
+	Width  int     `json:"width" doc:"In CSS px."`
+	Height int     `json:"height" doc:"In CSS px."`
+	Scale  float64 `json:"scale"`
 }
 
 // Reading is the worst value that one rule saw.
@@ -94,6 +103,7 @@ type Loaded struct {
 	URL     string `json:"url,omitempty" doc:"Of anything else."`
 	SHA256  string `json:"sha256,omitempty" doc:"Of an upload's bytes."`
 	Missing bool   `json:"missing,omitempty" doc:"Looked for among the uploads, and not there."`
+	Route   bool   `json:"route,omitempty" doc:"Not there, and not missed: a file of this name would have answered a route."`
 }
 
 // Evidence is a picture of a reading.

@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"net/http"
 	"net/http/cookiejar"
@@ -23,7 +24,8 @@ type fetcher struct {
 	proxy   *egress.Proxy
 	start   *url.URL
 	headers map[string]string
-	client  *http.Client
+	// own asks the source's origin, and others any other.
+	own, others *http.Client
 }
 
 // Fetcher asks for addresses without a browser. Its connections end with the job's proxy.
@@ -40,25 +42,39 @@ func (j *Job) Fetcher(source api.Source) (scene.Fetcher, error) {
 	if err != nil {
 		return nil, api.Problemf(api.Invalid, "source: %v", err)
 	}
-	if err := j.showSite(subject); err != nil {
+	if err := j.showSite(subject, at); err != nil {
 		return nil, err
 	}
-	return &fetcher{job: j, proxy: j.proxy, start: start, headers: source.Headers, client: &http.Client{
-		Transport:     &http.Transport{Proxy: http.ProxyURL(&url.URL{Scheme: "http", Host: j.proxy.Address()}), MaxIdleConnsPerHost: 6},
+	jar := jarOf(source.StorageState)
+	return &fetcher{
+		job: j, proxy: j.proxy, start: start, headers: source.Headers, own: j.newClient(jar, source.IgnoreHTTPSErrors), others: j.newClient(jar, false),
+	}, nil
+}
+
+// newClient follows no redirect, so one that accepts any certificate never leaves the origin that it is given.
+func (j *Job) newClient(jar http.CookieJar, anyCertificate bool) *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy: http.ProxyURL(&url.URL{Scheme: "http", Host: j.proxy.Address()}), MaxIdleConnsPerHost: 6,
+			TLSClientConfig: &tls.Config{InsecureSkipVerify: anyCertificate}, ForceAttemptHTTP2: true,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Jar:           jarOf(source.StorageState),
+		Jar:           jar,
 		Timeout:       fetchPatience,
-	}}, nil
+	}
 }
 
 // showSite has the job's proxy, which it starts if need be, serve the uploads as a scene asks.
-func (j *Job) showSite(s api.Scene) (err error) {
+func (j *Job) showSite(s api.Scene, at location) (err error) {
 	if j.proxy == nil {
 		if j.proxy, err = egress.Start(j.runner.Policy, j.uploads, j.Note); err != nil {
 			return err
 		}
 	}
-	site := egress.Site{HTML: s.Source.HTML, Isolated: s.View.CrossOriginIsolated}
+	site := egress.Site{
+		HTML: s.Source.HTML, Routed: s.Source.SPA || s.Source.Path != "", SPA: s.Source.SPA && s.Source.URL == "", Index: at.upload,
+		Isolated: s.View.CrossOriginIsolated,
+	}
 	if s.View.Clock != api.ClockReal {
 		site.Videos = &j.videos
 	}
@@ -90,7 +106,9 @@ func (f *fetcher) Get(ctx context.Context, address *url.URL) (*http.Response, er
 	}
 	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; Vernier)")
 	request.Header.Set("Accept", "text/html,*/*;q=0.8")
+	client := f.others
 	if address.Scheme == f.start.Scheme && strings.EqualFold(address.Host, f.start.Host) {
+		client = f.own
 		request.URL.User = cmp.Or(address.User, f.start.User)
 		for name, value := range f.headers {
 			request.Header.Set(name, value)
@@ -98,9 +116,13 @@ func (f *fetcher) Get(ctx context.Context, address *url.URL) (*http.Response, er
 	}
 	if address.Scheme+"://"+address.Host != egress.Origin {
 		f.job.Requested(address.Redacted())
+	} else {
+		// A crawler follows links as a visitor does, so the uploads' routes answer it.
+		request.Header.Set("Sec-Fetch-Mode", "navigate")
+		request.Header.Set("Sec-Fetch-Dest", "document")
 	}
 	f.job.Allow(fetchPatience)
-	response, err := f.client.Do(request)
+	response, err := client.Do(request)
 	switch failure, failed := errors.AsType[*url.Error](err); {
 	case !failed:
 		return response, err

@@ -142,10 +142,26 @@ func TestMotionAndStatesHaveBaselines(t *testing.T) {
 	}
 }
 
+func TestAnEntranceIsSeenOnAPageThatAnswersScrollingSlowly(t *testing.T) {
+	s := approved(t, `<!doctype html><style>html, body { height: 100% } @keyframes slide { to { translate: 100px } }
+		div { width: 20px; height: 20px; background: #024; animation: slide .3s linear both }</style>
+		<p style="height: 600px"></p><div id=low></div><script>onscroll = () => setTimeout(() => {}, 500)</script>`, api.VisualRequest{Motion: true})
+	if got, want := causesOf(s.edited("linear", "ease")), []string{"#low: easing linear → ease"}; !slices.Equal(got, want) {
+		t.Errorf("the causes are %q, want %q", got, want)
+	}
+}
+
 func TestTheScreenshotWaitsForWhatComesLate(t *testing.T) {
 	s := approved(t, `<!doctype html><body style="margin: 0"><script>setTimeout(() => document.body.style.height = "500px", 900)</script>`, api.VisualRequest{})
 	if size, err := png.DecodeConfig(bytes.NewReader(s.baselines["baseline.png"])); err != nil || size.Height != 500 {
 		t.Errorf("the screenshot is %d px tall, want 500: %v", size.Height, err)
+	}
+}
+
+func TestAPassNamesTheScrollersThatItSawInPart(t *testing.T) {
+	result := approved(t, `<div style="height: 40px; overflow: auto"><p style="height: 90px">Long</div>`, api.VisualRequest{}).edited()
+	if reading := checktest.Reading(t, result, "pixels"); reading.Verdict != api.Pass || reading.LeftOut != "1 scroller beyond what shows" {
+		t.Errorf("%s, with %q left out", reading.Verdict, reading.LeftOut)
 	}
 }
 
