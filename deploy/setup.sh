@@ -11,7 +11,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/vernier
 own_ffmpeg=$cache/ffmpeg-8.0
 playwright=$cache/playwright-1.66.1
 pinned_fonts=$cache/pinned-fonts
-font_list=$(dirname "$0")/../server/internal/fonts/pinned.txt # a release has the fonts themselves instead
+font_list=$(realpath "$(dirname "$0")")/../server/internal/fonts/pinned.txt # a release has the fonts themselves instead
 packages=() # Debian's names for what is missing
 
 say() { printf 'setup: %s\n' "$*" >&2; }

@@ -68,7 +68,7 @@ func (c *Cell) Command() string {
 
 // RulingCommand accepts what in this cell needs a ruling.
 func (c *Cell) RulingCommand() string {
-	return commandOn("review", c.Subject.ID, "--rule", c.Check.Name, "--accept", "--reason", "WHY")
+	return commandOn("review", c.Subject.ID, "--rule", c.Check.Name, "--accept", "--reason", "")
 }
 
 // StateOf is what one of the cell's readings counts as.
@@ -105,6 +105,9 @@ func (s *survey) cell(subject *Subject, check *Check) *Cell {
 	cell.Changes = s.changesSince(cell.Result.Fingerprint, subject, check)
 	if subject.Unwatched() && !s.justRun[key] {
 		cell.Changes = append(cell.Changes, Change{What: "unwatched", Text: "a URL without inputs is run every time"})
+	}
+	if subject.crawl != nil && !subject.crawl.current && len(cell.Changes) == 0 {
+		cell.Changes = append(cell.Changes, Change{What: "routes", Text: "the site has changed since its links were followed"})
 	}
 	if len(cell.Changes) > 0 {
 		cell.State, cell.Why = Stale, describeChanges(cell.Changes)
