@@ -1,9 +1,31 @@
-# For the .gitlab-ci.yml of a project that has a vernier.yaml. Vernier runs beside the job.
+# For the .gitlab-ci.yml of an application with a vernier.yaml like the one beside this file.
+# To approve what changed, download the artefacts of verdict, look, and run: vernier approve --all --from screenshots
 variables:
   IMAGE_OF_VERNIER: registry.example.com/vernier:1 # where you pushed it
 
+default:
+  image: node:22
+  before_script:
+    - export PATH="$CI_PROJECT_DIR/.tools:$PATH"
+
+# Results rest on the files of the site, so every later job must have the same build.
+build:
+  script:
+    - npm ci
+    - npm run build
+  artifacts:
+    paths: [dist]
+
+# From the service's image, so that their versions agree.
+command-line:
+  image: $IMAGE_OF_VERNIER
+  script:
+    - install -D /usr/local/bin/vernier .tools/vernier
+  artifacts:
+    paths: [.tools]
+
 gate:
-  image: $IMAGE_OF_VERNIER # for the command line
+  needs: [build, command-line]
   parallel: 2
   services:
     - name: $IMAGE_OF_VERNIER
@@ -13,23 +35,24 @@ gate:
     VERNIER_SERVER: http://vernier:8787
     VERNIER_TOKEN: $VERNIER_SECRET # a masked variable of the project
     VERNIER_NO_SANDBOX: "true"
-  before_script:
-    - for _ in $(seq 60); do vernierd --health-check --listen vernier:8787 && break; sleep 1; done
+    # On a network of their own, the service reaches a server that the job starts, at http://build:PORT.
+    FF_NETWORK_PER_BUILD: "true"
+    VERNIER_ALLOW: build
   script:
-    - vernier gate --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --junit vernier.xml
-  after_script:
-    - vernier snapshot --out "shard-$CI_NODE_INDEX.json"
+    - curl --silent --show-error --fail --retry 60 --retry-delay 1 --retry-all-errors "$VERNIER_SERVER/readyz"
+    - vernier gate --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "shard-$CI_NODE_INDEX.json" --junit vernier.xml --screenshots screenshots
   artifacts:
     when: always
-    paths: ["shard-*.json"]
+    paths: ["shard-*.json", screenshots]
     reports:
       junit: vernier.xml
 
 # No shard speaks for the whole gate.
 verdict:
-  image: $IMAGE_OF_VERNIER
-  needs: [gate]
+  needs: [build, command-line, gate]
   when: always
   script:
-    - vernier snapshot shard-*.json
-    - vernier status
+    - vernier status --merge shard-*.json --markdown summary.md
+  artifacts:
+    when: always
+    paths: [screenshots, summary.md]

@@ -1,5 +1,5 @@
 # The gate in four shards, each with a service of its own. The claim named project holds the checkout, and
-# takes a file from each shard. When all have ended, run there: vernier snapshot shard-*.json && vernier status
+# takes a file from each shard. When all have ended, run there: vernier status --merge shard-*.json
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -35,10 +35,7 @@ spec:
             - |
               shard=$$((JOB_COMPLETION_INDEX + 1))
               cp -R /project /tmp/project && cd /tmp/project || exit 4
-              vernier gate --shard "$shard/4"
-              code=$?
-              vernier snapshot --out "/project/shard-$shard.json" || exit 4
-              exit $code
+              exec vernier gate --shard "$shard/4" --out "/project/shard-$shard.json" --screenshots "/project/screenshots/$shard"
           env:
             - {name: VERNIER_NO_SANDBOX, value: "true"}
           resources:
