@@ -37,6 +37,11 @@ func TestImage(t *testing.T) {
 		service := box.service(t)
 		t.Run("the three checks pass a sound scene and catch a broken one", func(t *testing.T) { tryChecks(t, service) })
 		t.Run("emoji and CJK are drawn", func(t *testing.T) { tryFonts(t, service) })
+		t.Run("the fonts are the pinned ones", func(t *testing.T) {
+			if info, err := service.Info(t.Context()); err != nil || !strings.HasPrefix(info.Fonts, "pinned-") {
+				t.Errorf("got %+v, %v", info, err)
+			}
+		})
 		t.Run("a picture larger than the shared memory", func(t *testing.T) { tryLargePicture(t, box, service) })
 		t.Run("the memory limit is seen and survived", func(t *testing.T) { tryMemoryLimit(t, box, service) })
 		t.Run("it is not root, has an init and leaves no zombie", func(t *testing.T) {

@@ -53,6 +53,9 @@ func TestTarballRunsTheDemoElsewhere(t *testing.T) {
 	if carried < 7 {
 		t.Errorf("%d libraries come from the tarball, and FFmpeg alone has 7", carried)
 	}
+	if got := run(t, bare, filepath.Join(elsewhere, "vernier/bin/vernier"), "doctor"); !strings.Contains(got, "pinned-") {
+		t.Errorf("the tarball does not draw with the pinned fonts: %s", got)
+	}
 	t.Log(run(t, bare, filepath.Join(elsewhere, "vernier/deploy/demo.sh"))) // which fails on any surprise
 }
 
