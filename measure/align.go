@@ -36,7 +36,9 @@ func alignGap(a, b *image.NRGBA, from, to [2]int, threshold int) (rows Alignment
 	paired, width := min(heights[0], heights[1]), min(a.Rect.Dx(), b.Rect.Dx())
 	fromTop := func(i int) [2]int { return [2]int{from[0] + i, from[1] + i} }
 	fromBottom := func(i int) [2]int { return [2]int{to[0] - paired + i, to[1] - paired + i} }
-	cost := func(pair [2]int) int { return Differ(rowOf(a, pair[0], width), rowOf(b, pair[1], width), threshold).Pixels }
+	cost := func(pair [2]int) int {
+		return Differ(rowOf(a, pair[0], width), rowOf(b, pair[1], width), threshold).Pixels
+	}
 	split := 0
 	for i, sum, least := 0, 0, 0; i < paired && heights[0] != heights[1]; i++ {
 		sum += cost(fromTop(i)) - cost(fromBottom(i))

@@ -17,6 +17,7 @@ import (
 type verdictReport struct {
 	*app
 	junit, markdown string
+	shardFile       string
 	screenshots     string
 	verbose         bool
 }
@@ -33,14 +34,14 @@ func (v *verdictReport) checkOutputs(l *ledger.Ledger) error {
 	if info, err := os.Stat(v.screenshots); err == nil && !info.IsDir() || strings.Contains(v.screenshots, ledger.BaselineFolder) {
 		return exit.Usagef("--screenshots needs a folder, and one outside %s", ledger.BaselineFolder)
 	}
-	if v.junit+v.markdown == "" {
+	if v.junit+v.markdown+v.shardFile == "" {
 		return nil
 	}
 	status, err := l.Status()
 	if err != nil {
 		return err
 	}
-	for _, path := range []string{v.junit, v.markdown} {
+	for _, path := range []string{v.junit, v.markdown, v.shardFile} {
 		if err := output.Check(path, projectInputs(status)); path != "" && err != nil {
 			return exit.AsUsage(err)
 		}
@@ -65,6 +66,9 @@ func (v *verdictReport) finish(l *ledger.Ledger, run *ledger.Run) error {
 		if err := l.SaveScreenshots(run, v.screenshots); err != nil {
 			return err
 		}
+	}
+	if err := v.writeShard(l, run); err != nil {
+		return err
 	}
 	if err := v.PrintRun(l, run, v.verbose); err != nil {
 		return err
