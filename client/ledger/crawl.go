@@ -168,7 +168,9 @@ func folderOf(address string) string {
 	return strings.TrimSuffix(folder, "/")
 }
 
-var download = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tgz|dmg|exe|png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|mov|wav|xml|rss|atom|json|txt|csv|ics|docx?|xlsx?)$`)
+// download goes by known extensions, since a route such as /users/j.doe may have a dot too.
+var download = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tgz|dmg|exe|png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|mov|wav|` +
+	`xml|rss|atom|json|txt|csv|ics|docx?|xlsx?)$`)
 
 func isPage(name string) bool {
 	return slices.Contains([]string{".html", ".htm", ".xhtml", ".php"}, strings.ToLower(path.Ext(name)))

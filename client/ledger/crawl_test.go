@@ -30,7 +30,8 @@ func TestACrawlTakesEachPageOnceAndNothingElse(t *testing.T) {
 		"dist/a.html":     linksTo("/", "/deep"), "dist/deep.html": "", "dist/LICENSE": "", "dist/unlinked.html": "",
 		ledger.ProjectFile: oneCheckOf("{id: s, site: dist, routes: [/, crawl, /unlinked], exclude: [/blog]}", "{id: s/deep, view: {locale: de}}"),
 	})
-	p.Says(p.Run(ledger.GateOptions{Choice: ledger.Choice{Subjects: []string{"s/deep"}}}).Chosen[0].Check.Options, fmt.Sprint([]byte(`{"view":{"locale":"de"}}`)))
+	run := p.Run(ledger.GateOptions{Choice: ledger.Choice{Subjects: []string{"s/deep"}}})
+	p.Says(string(run.Chosen[0].Check.Options), `{"view":{"locale":"de"}}`)
 	wantIDs(t, p, nil, "s/VERNIER_TEST_KEY s/a s/deep s/index s/unlinked")
 	if jobs := fmt.Sprint(p.Service.TakeJobs()); strings.Contains(jobs, "a secret") {
 		t.Errorf("a link read the environment: %s", jobs)

@@ -39,8 +39,9 @@ func serving(t *testing.T, keys string) (p *ledgertest.Project, url string) {
 	_ = free.Close()
 	url = "http://" + free.Addr().String() + "/"
 	command := fmt.Sprintf("echo start >> starts; VERNIER_TEST_SERVE=%s '%s' & wait $!", free.Addr(), os.Args[0])
+	subjects := oneCheckOf("{file: a.html}", fmt.Sprintf("{id: dev, url: %q, routes: [/, /b], inputs: [src/*]}", url))
 	return ledgertest.New(t, files{"a.html": "", "src/app.js": "", ledger.ProjectFile: fmt.Sprintf("serve: {url: %q, %s}\n%s",
-		url, strings.Replace(keys, "SERVER", command, 1), oneCheckOf("{file: a.html}", fmt.Sprintf("{id: dev, url: %q, routes: [/, /b], inputs: [src/*]}", url)))}), url
+		url, strings.Replace(keys, "SERVER", command, 1), subjects)}), url
 }
 
 func TestAServerRunsOnlyWhileCellsNeedIt(t *testing.T) {
