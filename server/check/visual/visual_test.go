@@ -103,7 +103,8 @@ func TestAChangeIsNamedByItsCause(t *testing.T) {
 }
 
 func TestWhatMayDiffer(t *testing.T) {
-	s := approved(t, shop+`<div style="width: 50px; height: 9px; background: #000; rotate: 10deg; translate: 9px"></div>`, api.VisualRequest{Masks: []string{"#price"}})
+	const slanted = `<div style="width: 50px; height: 9px; background: #000; rotate: 10deg; translate: 9px"></div>`
+	s := approved(t, shop+slanted, api.VisualRequest{Masks: []string{"#price"}})
 	checktest.Expect(t, s.edited("$19", "$79"), api.Pass)
 	checktest.Expect(t, s.edited("translate: 9px", "translate: 9px .1px"), api.Fail)
 
@@ -197,7 +198,9 @@ func TestABaselineThatCannotServeIsNamed(t *testing.T) {
 
 	s.baselines["shots/shop.png"], s.request.View.Compositor = sound, api.CompositorSoftware
 	const first = "The baseline was drawn by another renderer (compositor gl → software)"
-	if message := checktest.Reading(t, s.edited("$19", "$79"), "pixels").Message; !strings.HasPrefix(message, first) {
-		t.Error(message)
+	result := s.edited("$19", "$79")
+	message := checktest.Reading(t, result, "pixels").Message
+	if !strings.HasPrefix(message, first) || !strings.HasPrefix(causesOf(result)[0], "another renderer: ") {
+		t.Error(message, causesOf(result))
 	}
 }
