@@ -31,6 +31,8 @@ const (
 	graceMS = 50
 	// changeLevels is the least change of a pixel that a person could notice.
 	changeLevels = 8
+	// A page that is starting may change at a stroke this often, within this long: a lazy route comes, and then its data.
+	mostArrivals, arrivalMS = 2, 1000
 )
 
 // pauseWatch looks for movement with reduced motion. It ends at the first screen that fails.
@@ -90,11 +92,15 @@ func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64,
 	if err != nil {
 		return err
 	}
-	times, err := pauseTimes(ctx, page, fromMS, looks)
+	motion, err := page.Motion(ctx)
 	if err != nil {
 		return err
 	}
-	seen := movement{first: first, furthest: first, changed: image.NewAlpha(first.Rect), where: api.Where{State: states.Rest}, near: near}
+	times, err := pauseTimes(ctx, page, motion, fromMS, looks)
+	if err != nil {
+		return err
+	}
+	seen := movement{first: first, last: first, furthest: first, changed: image.NewAlpha(first.Rect), where: api.Where{State: states.Rest}, near: near}
 	message := "With reduced motion, " + check.Amount + " change over 4 s"
 	if near != nil {
 		message += " once the page is scrolled to them"
@@ -104,6 +110,10 @@ func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64,
 		err = seen.look(ctx, page, times[i])
 	}
 	pixels := float64(seen.pixels())
+	if near == nil && err == nil && motion.LoopMS == 0 && seen.onlyArrives(fromMS) {
+		pixels = 0
+		w.gauge.List(api.Item{Message: "Content arrives at a stroke while the page starts, which is no motion.", Where: &seen.where, Ignored: true})
+	}
 	w.gauge.Observe(check.Observation{Value: pixels, Examined: seen.frames + 1, Where: seen.where, Evidence: seen.draw, Message: message})
 	w.failed = !check.Holds(w.gauge.Limit(), pixels)
 	return err
@@ -128,11 +138,7 @@ func (w *pauseWatch) hideIgnored(ctx context.Context, page scene.Page) error {
 }
 
 // pauseTimes are even steps, and the animations' own moments. scripted is how many steps motion needs that is not declared.
-func pauseTimes(ctx context.Context, page scene.Page, fromMS float64, scripted int) ([]float64, error) {
-	motion, err := page.Motion(ctx)
-	if err != nil {
-		return nil, err
-	}
+func pauseTimes(ctx context.Context, page scene.Page, motion scene.Motion, fromMS float64, scripted int) ([]float64, error) {
 	steps := 1
 	switch {
 	case motion.Undeclared:
@@ -154,6 +160,10 @@ type movement struct {
 	changed         *image.Alpha
 	frames, most    int
 	where           api.Where
+	// last is the frame before. jumpsMS are the looks that differ from it, and flows says that two in a row did.
+	last          *image.NRGBA
+	jumpsMS       []float64
+	jumped, flows bool
 	// near, unless it is nil, gives where to look now, and area is all that it has given.
 	near func() (image.Rectangle, error)
 	area image.Rectangle
@@ -179,6 +189,11 @@ func (s *movement) look(ctx context.Context, page scene.Page, atMS float64) erro
 		s.area = s.area.Union(area)
 		now = patched(s.first, now, s.area)
 	}
+	jumps := now != s.last && measure.Differ(s.last, now, changeLevels).Pixels > 0
+	if jumps {
+		s.jumpsMS = append(s.jumpsMS, atMS)
+	}
+	s.last, s.jumped, s.flows = now, jumps, s.flows || (jumps && s.jumped)
 	difference := measure.Differ(s.first, now, changeLevels)
 	if difference.Pixels == 0 {
 		return nil
@@ -189,6 +204,13 @@ func (s *movement) look(ctx context.Context, page scene.Page, atMS float64) erro
 		s.where.Selector, err = culprit.Of(ctx, page, *page.Canvas().Box(difference.Box))
 	}
 	return err
+}
+
+// onlyArrives says that the page changed, but only at a stroke or two as it started, and did not go back.
+func (s *movement) onlyArrives(fromMS float64) bool {
+	count := len(s.jumpsMS)
+	return count > 0 && count <= mostArrivals && s.jumpsMS[count-1] <= fromMS+arrivalMS && !s.flows &&
+		measure.Differ(s.first, s.last, changeLevels).Pixels > 0
 }
 
 // patched is one picture with an area of another laid over it.

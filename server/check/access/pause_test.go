@@ -99,3 +99,16 @@ func TestPauseSaysThatItLeftAnEndlessFeed(t *testing.T) {
 		t.Errorf("it left out %q", got)
 	}
 }
+
+func TestContentThatArrivesAsThePageStartsIsNoMotion(t *testing.T) {
+	later := func(ms, code string) string { return `<script>setTimeout(() => ` + code + `, ` + ms + `)</script>` }
+	const move = `a.style.translate = (parseInt(a.style.translate) || 0) + 20 + "px"`
+	for html, want := range map[string]api.Verdict{
+		square + later("300", move):  api.Pass,
+		square + later("1500", move): api.Fail,
+		square + later("200", move) + later("500", move) + later("800", move): api.Fail,
+		`<div id=a class=slide></div>`:                                        api.Fail,
+	} {
+		checktest.Expect(t, paused(t, html, api.View{}), want, checktest.Is("pause", want))
+	}
+}
