@@ -11,10 +11,13 @@ FAST = ./measure/... ./client/api ./client/bundle ./client/tail ./client/ledger/
   ./client/internal/flagset ./client/internal/prose ./client/internal/ratchet \
   ./server/check/site ./server/egress ./server/memory ./server/scene ./server/upload ./client
 
+# The long end-to-end tests, which test-long runs and test leaves out.
+LONG = ^Test(Cases|Explore.*|PipelinesGateAnApplication|TheBoardPassesVerniersOwnChecks|ATimeoutNamesWhatItWaitedFor)$$
+
 # Worked out in the recipe, because set-up may only just have installed FFmpeg.
 WITH_FFMPEG = settings=$$(deploy/setup.sh env) && eval "$$settings" &&
 
-.PHONY: build programs dist demo test test-fast test-race test-timed compat test-oracle test-container test-dist soak fuzz bench lint validate-deploy setup env go-env clean
+.PHONY: build programs dist demo test test-long test-fast test-race test-timed compat test-oracle test-container test-dist soak fuzz bench lint validate-deploy setup env go-env clean
 
 # A machine that cannot get the browser can still build.
 build: programs
@@ -36,7 +39,11 @@ demo: setup build
 # Two packages at a time: each runs browsers of its own.
 test:
 	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
-	@$(WITH_FFMPEG) go test -p 2 $(TESTFLAGS) $(TESTS)
+	@$(WITH_FFMPEG) go test -p 2 -skip '$(LONG)' $(TESTFLAGS) $(TESTS)
+
+test-long:
+	@deploy/setup.sh compiler ffmpeg browser fonts test-tools
+	@$(WITH_FFMPEG) go test -p 2 -run '$(LONG)' $(TESTFLAGS) $(TESTS)
 
 test-fast:
 	@deploy/setup.sh compiler ffmpeg test-tools

@@ -71,15 +71,25 @@ func TestAGIFEqualsItsFilmThoughItsClockIsCoarse(t *testing.T) {
 	}
 }
 
+func TestAPageThatGrewDiffersByItsNewStrip(t *testing.T) {
+	page := func(strip string) api.Moment {
+		html := `<body style="margin: 0"><p style="margin: 0; height: 60px; background: linear-gradient(red, blue)"></p>` + strip +
+			`<p style="margin: 0; height: 90px; background: linear-gradient(green, gold)"></p>`
+		return api.Moment{Scene: api.Scene{Source: api.Source{HTML: html}, View: api.View{Width: 50, Height: 50, FullPage: true}}}
+	}
+	got := compare(t, api.CompareRequest{A: page(""), B: page(`<div style="height: 20px; background: #000"></div>`)})
+	if want := (api.Box{Y: 60, Width: 50, Height: 20}); got.DifferingPixels != 50*20 || *got.Box != want || got.Height != 170 {
+		t.Errorf("%d pixels differ within %v of %d rows, want all of %v", got.DifferingPixels, got.Box, got.Height, want)
+	}
+}
+
 func TestCompareRefusals(t *testing.T) {
-	film, small := uploaded("film.mp4"), uploaded("film.mp4")
-	small.View.Width = 80
+	film := uploaded("film.mp4")
 	upload := client.File(slidingFilm(t))
 	for says, request := range map[string]api.CompareRequest{
-		"160×80 px and b is 80×40": {A: film, B: small},
-		"b.source is not given":    {A: film},
-		`b: source.file: "gone"`:   {A: film, B: uploaded("gone")},
-		"threshold":                {A: film, B: film, Threshold: new(255)},
+		"b.source is not given":  {A: film},
+		`b: source.file: "gone"`: {A: film, B: uploaded("gone")},
+		"threshold":              {A: film, B: film, Threshold: new(255)},
 	} {
 		_, err := vernier(t).Compare(t.Context(), request, upload)
 		expectProblem(t, err, api.Invalid, says)
