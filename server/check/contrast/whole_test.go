@@ -66,8 +66,9 @@ func TestABarThatChangesAsThePageScrollsIsJudged(t *testing.T) {
 func TestAPassSaysWhatItLeftOut(t *testing.T) {
 	for want, html := range map[string]string{
 		"": `<p>One` + gap + `<p>Two`,
-		"2 texts behind a dialog, a menu or a fixed bar": `<p>One<p>Two<dialog id=d>Asks</dialog><script>d.showModal()</script>`,
-		"1 scroller too long to go through":              `<p>One<p id=feed class=gap><script>onscroll = () => feed.style.height = scrollY + 400 + "px"</script>`,
+		"2 texts behind a dialog, a menu or a fixed bar":  `<p>One<p>Two<dialog id=d>Asks</dialog><script>d.showModal()</script>`,
+		"45 texts behind a dialog, a menu or a fixed bar": strings.Repeat(`<p>Line`, 45) + `<p style="position: fixed; inset: -9px; background: #fff">Wait`,
+		"1 scroller too long to go through":               `<p>One<p id=feed class=gap><script>onscroll = () => feed.style.height = scrollY + 400 + "px"</script>`,
 	} {
 		result := run(t, greys+html, api.ContrastRequest{Scene: small, Themes: onWhite})
 		if reading := checktest.Reading(t, result, "text"); reading.Verdict != api.Pass || reading.LeftOut != want {

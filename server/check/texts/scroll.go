@@ -96,7 +96,7 @@ func (w *Watch) tour(ctx context.Context, page scene.Page, where api.Where, whol
 		err := w.lookAround(ctx, page, where, "")
 		for _, t := range w.stop.within(w.survey.Texts) {
 			putOff[t.Key] = putOff[t.Key] || w.stop.putOff[t.Key]
-			if !t.Overlaid {
+			if t.Veiled || !t.Overlaid {
 				inParts[c.appearanceOf(t)] = t
 			}
 		}

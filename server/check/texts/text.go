@@ -70,6 +70,8 @@ type Text struct {
 	Covers []Edges
 	// Overlaid says that one of them is above it.
 	Overlaid bool
+	// Veiled says that that one fills the viewport, so that no scrolling frees the text.
+	Veiled bool
 	// Looks changes when CSS gives it other colours or words.
 	Looks string
 
@@ -123,7 +125,7 @@ func (t *Text) Shown() (lines []Edges) {
 
 // inFullView says that no scrolling would show more of it.
 func (t *Text) inFullView() bool {
-	return !t.Overlaid && !slices.ContainsFunc(t.Lines, func(line Edges) bool {
+	return (t.Veiled || !t.Overlaid) && !slices.ContainsFunc(t.Lines, func(line Edges) bool {
 		reachable := line.Within(t.Reach)
 		return reachable.Area()-reachable.Within(t.Window).Area() > touch*max(line.Width(), line.Height())
 	})

@@ -48,6 +48,7 @@ function isMeantToCover(box, text, untouched) {
     const named = OPENED_NAMES.test(`${shared.id} ${shared.getAttribute('class')}`);
     if (shared.matches(DIALOGS) || (floats(style) && (!untouched || named || shared.matches(OPENED)))) return true;
   }
+  if (box.place.fixed && areaOf(sharedEdges(box.edges, [0, 0, innerWidth, innerHeight])) >= 0.9 * innerWidth * innerHeight) return true;
   if (box.place.pinned && !text.place.pinned) return !untouched || !isHeaderOver(box);
   if (box.part && !untouched) return true;
   if (shared && hidesMostOf(box, shared)) return true; // a veil over a whole component

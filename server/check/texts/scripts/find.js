@@ -24,6 +24,8 @@ class TextSearch {
   dialogs = [];
   /** @type {Element[] | undefined} */
   modals;
+  /** @type {Element | undefined} */
+  veil;
   /** @type {{element: Element, place: Texts.Place}[]} */
   frames = [];
 
@@ -166,6 +168,21 @@ class TextSearch {
   keepRealCovers() {
     const floatingText = this.texts.some(text => text.place.fixed);
     this.covers = this.covers.filter(cover => !cover.spans || this.dialogs.length || (cover.fixed && floatingText));
+    this.veil = this.covers.find(cover => cover.spans && cover.fixed && liesOver(cover, [cover.edges]))?.element;
+  }
+
+  /** No scrolling frees what is under a box over the whole viewport, such as a loading screen. @param {Element} element */
+  isVeiled(element) {
+    return !!this.veil && !__vernier.encloses(this.veil, element);
+  }
+
+  /**
+   * What CSS says of a text's looks, which tells without a picture whether they have changed.
+   * @param {Texts.Found} text
+   */
+  looksOf({ element, words, style, place }) {
+    const own = [words.slice(0, 40), words.length, style.webkitTextFillColor, style.fill, style.fontSize];
+    return [...own, place.opacity, place.disabled, place.backdrop, this.isVeiled(element)].join();
   }
 
   /**
@@ -194,9 +211,9 @@ class TextSearch {
     // A page is often kept from scrolling while something covers it.
     const locked = !place.fixed && covers.some(cover => cover.spans);
     return {
-      key: text.key, looks: looksOf(text), words: [...text.words.slice(0, 200)].slice(0, 100).join(''), lines, window, reach,
+      key: text.key, looks: this.looksOf(text), words: [...text.words.slice(0, 200)].slice(0, 100).join(''), lines, window, reach,
       covers: covers.map(cover => cover.edges), overlaid: covers.some(cover => liesOver(cover, lines)),
-      pinned: place.pinned, looping: place.looping, awaitsFont: awaitsFont(text),
+      veiled: this.isVeiled(element), pinned: place.pinned, looping: place.looping, awaitsFont: awaitsFont(text),
       bounds: bounds.map((edge, side) => locked && !cutters[side] ? EVERYWHERE[side] : edge),
       exact: nodes.length > 0, upright: projection.upright, squash: projection.squash,
       drawnPx: fontPx * projection.scale, nominalPx: fontPx * projection.nominal, bold: Number(style.fontWeight) >= 700,
@@ -208,13 +225,6 @@ class TextSearch {
     };
   }
 }
-
-/**
- * What CSS says of a text's looks, which tells without a picture whether they have changed.
- * @param {Texts.Found} text
- */
-const looksOf = ({ words, style, place }) =>
-  [words.slice(0, 40), words.length, style.webkitTextFillColor, style.fill, style.fontSize, place.opacity, place.disabled, place.backdrop].join();
 
 /** @param {Texts.Found} text */
 const awaitsFont = ({ style, words }) => document.fonts.status === 'loading' &&
@@ -245,7 +255,7 @@ function findTexts(canvas, width, height) {
   const search = new TextSearch(canvas);
   if (document.documentElement) search.visit(document.documentElement, viewportPlace(width, height), '', !canvas);
   search.keepRealCovers();
-  const away = search.away.map(text => ({ key: text.key, looks: looksOf(text), behind: search.isBehindDialog(text.element, text.place) }));
+  const away = search.away.map(text => ({ key: text.key, looks: search.looksOf(text), behind: search.isBehindDialog(text.element, text.place) }));
   [lastSearch, foundTexts] = [search, [...search.texts, ...search.away]];
   return {
     name: documentName, away, texts: search.texts.map(text => search.describe(text)),
