@@ -42,11 +42,22 @@ func differenceOf(before, now *image.NRGBA, threshold int, ignoreAntialiasing bo
 	switch {
 	case inPlace == nil:
 		return aligned
-	case 2*aligned.pixels < inPlace.pixels: // the content moved within a page of fixed height
+	case 2*aligned.inPairedRows() < inPlace.pixels: // the content moved within a page of fixed height
 		aligned.pixels = inPlace.pixels
 		return aligned
 	}
 	return inPlace
+}
+
+// inPairedRows counts the differing pixels outside the strips that only one picture has.
+func (d *difference) inPairedRows() int {
+	count := d.pixels
+	for _, pair := range d.rows {
+		if pair[inBefore] == measure.Absent || pair[inNow] == measure.Absent {
+			count -= d.mask.Rect.Dx()
+		}
+	}
+	return count
 }
 
 // within counts the differing pixels in an area of the pictures as they are shown, and gives their box.
