@@ -95,11 +95,17 @@ func changesAtAGlance(ctx context.Context, page scene.Page) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if err := page.Seek(ctx, glanceMS); err != nil {
-		return false, err
+	// One look could find a short loop back where it began.
+	for _, atMS := range []float64{97, 199, glanceMS} {
+		if err := page.Seek(ctx, atMS); err != nil {
+			return false, err
+		}
+		after, err := page.Picture(ctx)
+		if err != nil || differs(before, after, before.Rect) {
+			return err == nil, err
+		}
 	}
-	after, err := page.Picture(ctx)
-	return err == nil && differs(before, after, before.Rect), err
+	return false, nil
 }
 
 // watchScreen counts only what changes around the suspects, since the rest may be the page's plain answer to a scroll, such as a late image.
