@@ -46,7 +46,7 @@ func isBad(name string, load func(name string) string, loaded map[string]bool) b
 // loadPages has the stand-in load a page through the real service's lookup, and fail it if something that it got says "bad".
 func loadPages(t *testing.T, p *ledgertest.Project) {
 	scratch := t.TempDir()
-	p.Service.Hook = func(job ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(job ledgertest.Job, result *api.Result) {
 		uploads, err := upload.NewSet(scratch, 100)
 		if err != nil {
 			t.Error(err)
@@ -72,7 +72,7 @@ func loadPages(t *testing.T, p *ledgertest.Project) {
 		if err := cmp.Or(err, uploads.Remove()); err != nil {
 			t.Error(err)
 		}
-	}
+	})
 }
 
 // sourcesAreBad is what a development server would make of the folder src.

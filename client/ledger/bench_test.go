@@ -37,10 +37,10 @@ func BenchmarkUnchanged(b *testing.B) {
 				}
 				return float64(run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6
 			}
-			p.Service.Hook = func(ledgertest.Job, *api.Result) { p.Service.TakeJobs() }
+			p.Service.Hook(func(ledgertest.Job, *api.Result) { p.Service.TakeJobs() })
 			vernier("gate")
 			vernier("snapshot")
-			p.Service.Hook = func(job ledgertest.Job, _ *api.Result) { b.Errorf("%s ran again", job.Request.Source.File) }
+			p.Service.Hook(func(job ledgertest.Job, _ *api.Result) { b.Errorf("%s ran again", job.Request.Source.File) })
 			for _, command := range []string{"gate", "status"} {
 				b.Run(command, func(b *testing.B) {
 					var peakMB float64

@@ -136,7 +136,7 @@ checks:
   two: {view: {css: "b { top: 0 }"}, source: {init_script: "window.entry = app.js"}}
 subjects: [{id: a, file: site/a.html}]`,
 	})
-	p.Service.Hook = func(_ ledgertest.Job, result *api.Result) { result.Notes = []string{"id=0123456789abcdef"} }
+	p.Service.Hook(func(_ ledgertest.Job, result *api.Result) { result.Notes = []string{"id=0123456789abcdef"} })
 	p.Run()
 	for _, job := range p.Service.TakeJobs() {
 		source := job.Request.Source
@@ -177,12 +177,12 @@ func TestAnOlderPassStaysReplaced(t *testing.T) {
 			p.Must(p.Snapshot(""))
 			p = p.Clone()
 		}
-		p.Service.Hook = func(job ledgertest.Job, result *api.Result) {
+		p.Service.Hook(func(job ledgertest.Job, result *api.Result) {
 			if _, sent := job.Files["late.js"]; !sent {
 				result.Loaded = append(result.Loaded, api.Loaded{Path: "late.js", Missing: true})
 			}
 			ledgertest.Set(result, "errors", "1")
-		}
+		})
 		p.Run(everything)
 		p.Stands("a failing fail")
 		p.Write("late.js", "edited")

@@ -19,7 +19,7 @@ func quarantine(rule string) ledger.Waiver {
 
 // attempt runs check one on the same files, with readings such as "size=11 errors=1", or with a crash of the page or the service.
 func attempt(p *ledgertest.Project, readings string, all bool) *ledger.Run {
-	p.Service.Hook = func(job ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(job ledgertest.Job, result *api.Result) {
 		switch {
 		case job.Check != "one":
 		case readings == "service crashes":
@@ -34,7 +34,7 @@ func attempt(p *ledgertest.Project, readings string, all bool) *ledger.Run {
 				ledgertest.Set(result, rule, value)
 			}
 		}
-	}
+	})
 	return p.Run(ledger.GateOptions{All: all})
 }
 

@@ -32,11 +32,11 @@ func pages(count int) files {
 
 func TestEachPartOfTheFingerprintExpiresAResult(t *testing.T) {
 	p := ledgertest.New(t, files{"a.html": styled, "style.css": "a {}"})
-	p.Service.Hook = func(job ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(job ledgertest.Job, result *api.Result) {
 		if _, sent := job.Files["late.js"]; !sent {
 			result.Loaded = append(result.Loaded, api.Loaded{Path: "late.js", Missing: true})
 		}
-	}
+	})
 	p.Run()
 	why := func(states string) string {
 		t.Helper()
@@ -84,7 +84,7 @@ func TestAFileEditedWhileItsCheckRunsLeavesTheCellStale(t *testing.T) {
 	for edited, subject := range (files{"a.html": "file: a.html", "style.css": "file: a.html", "src/app.js": "url: 'http://localhost/', inputs: [src/*]"}) {
 		project := "checks: {one: {}}\nsubjects: [{id: a, " + subject + "}]"
 		p := ledgertest.New(t, files{"a.html": styled, "style.css": "", "src/app.js": "", ledger.ProjectFile: project})
-		p.Service.Hook = func(ledgertest.Job, *api.Result) { p.Write(edited, "edited") }
+		p.Service.Hook(func(ledgertest.Job, *api.Result) { p.Write(edited, "edited") })
 		if run := p.Run(); run.Holds() {
 			t.Errorf("the gate holds though %s was edited", edited)
 		}
@@ -95,7 +95,7 @@ func TestAFileEditedWhileItsCheckRunsLeavesTheCellStale(t *testing.T) {
 // The site may have served either version.
 func TestAnInputEditedAndPutBackDuringARunLeavesTheCellStale(t *testing.T) {
 	p := ledgertest.New(t, files{"app.js": "", ledger.ProjectFile: "checks: {one: {}}\nsubjects: [{id: a, url: 'http://localhost/', inputs: [app.js]}]"})
-	p.Service.Hook = func(ledgertest.Job, *api.Result) { p.Must(os.Chtimes(p.Path("app.js"), p.Today, p.Today)) }
+	p.Service.Hook(func(ledgertest.Job, *api.Result) { p.Must(os.Chtimes(p.Path("app.js"), p.Today, p.Today)) })
 	p.Run()
 	p.Stands("a unproven stale")
 }
@@ -115,7 +115,7 @@ func TestABrokenRunTakesTheOldPassAway(t *testing.T) {
 	p := ledgertest.New(t, files{"a.html": "", ledger.ProjectFile: oneCheck})
 	p.Run()
 	p.Must(p.Snapshot(""))
-	p.Service.Hook = func(ledgertest.Job, *api.Result) { panic(http.ErrAbortHandler) }
+	p.Service.Hook(func(ledgertest.Job, *api.Result) { panic(http.ErrAbortHandler) })
 	if run := p.Run(everything); run.Trouble == nil || run.Holds() {
 		t.Errorf("%s, with the trouble %v", run.Headline(), run.Trouble)
 	}
@@ -145,9 +145,9 @@ func TestAPartialRunNeverHolds(t *testing.T) {
 
 func TestTheCheapestRunsFirst(t *testing.T) {
 	p := ledgertest.New(t, pages(3))
-	p.Service.Hook = func(job ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(job ledgertest.Job, result *api.Result) {
 		result.ElapsedMS = map[string]int64{"one": 900, "two": 30}[job.Check]
-	}
+	})
 	for _, want := range []string{"one two two two one one", "two two two one one one"} { // at first, one of each shows the cost
 		p.Run(ledger.GateOptions{All: true, Jobs: 1})
 		var order []string
@@ -167,7 +167,7 @@ func TestAFleetIsKeptBusy(t *testing.T) {
 	p := ledgertest.New(t, pages((quick+fleetBrowsers)/2))
 	var mu sync.Mutex
 	arrived, full := 0, make(chan struct{})
-	p.Service.Hook = func(_ ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(_ ledgertest.Job, result *api.Result) {
 		result.ElapsedMS = 600_000 // next to which no job has queued
 		mu.Lock()
 		arrived++
@@ -179,7 +179,7 @@ func TestAFleetIsKeptBusy(t *testing.T) {
 		if held {
 			<-full
 		}
-	}
+	})
 	if run := p.Run(); !run.Holds() {
 		t.Error(run.Headline())
 	}

@@ -44,7 +44,7 @@ func TestASnapshotIsStableAndVerifiable(t *testing.T) {
 		"that of Bo is not in the snapshot":     func(p *ledgertest.Project) { p.Must(p.Review("a", review("visual", ledger.Object, "Bo"))) },
 		"says pass, and the ledger here says fail": func(p *ledgertest.Project) {
 			attempt(p, "errors=1", true)
-			p.Service.Hook = nil
+			p.Service.Hook(nil)
 		},
 	} {
 		clone := p.Clone()

@@ -200,11 +200,11 @@ func TestTheCeilingOfDebtOnlyFalls(t *testing.T) {
 
 func TestDebtCoversNoFurtherOffender(t *testing.T) {
 	p := ledgertest.New(t, files{"a.html": "size=1 x", ledger.ProjectFile: oneCheck})
-	p.Service.Hook = func(job ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(job ledgertest.Job, result *api.Result) {
 		for i := range strings.Count(job.Files["a.html"], "x") {
 			result.Readings[0].Items = append(result.Readings[0].Items, api.Item{Message: fmt.Sprint("text ", i)})
 		}
-	}
+	})
 	p.Run()
 	_, err := p.RecordDebt(ledger.Choice{}, "Ada", "From before the gate.")
 	p.Must(err)

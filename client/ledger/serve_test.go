@@ -46,11 +46,11 @@ func serving(t *testing.T, keys string) (p *ledgertest.Project, url string) {
 
 func TestAServerRunsOnlyWhileCellsNeedIt(t *testing.T) {
 	p, url := serving(t, `command: "SERVER"`)
-	p.Service.Hook = func(job ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(job ledgertest.Job, result *api.Result) {
 		if job.Request.Source.URL != "" && !devserver.Listens(t.Context(), url) {
 			ledgertest.Set(result, "errors", "1")
 		}
-	}
+	})
 	p.Run(ledger.GateOptions{Choice: ledger.Choice{Subjects: []string{"a"}}})
 	p.Run()
 	p.Write("a.html", "edited")
@@ -68,7 +68,7 @@ func TestAServerRunsOnlyWhileCellsNeedIt(t *testing.T) {
 func TestAnInterruptedGateStopsItsServer(t *testing.T) {
 	p, url := serving(t, `command: "SERVER"`)
 	ctx, interrupt := context.WithCancel(t.Context())
-	p.Service.Hook = func(ledgertest.Job, *api.Result) { interrupt() }
+	p.Service.Hook(func(ledgertest.Job, *api.Result) { interrupt() })
 	run, err := p.Gate(ctx, client.New(p.Service.URL), ledger.GateOptions{})
 	p.Must(err)
 	p.Says(run.Trouble, "canceled")
@@ -90,12 +90,12 @@ func TestAServerThatFailsIsQuoted(t *testing.T) {
 
 func TestAServersDeathIsNoFailureOfThePage(t *testing.T) {
 	p, url := serving(t, `command: "SERVER"`)
-	p.Service.Hook = func(_ ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(_ ledgertest.Job, result *api.Result) {
 		for devserver.Listens(t.Context(), url+"crash") || devserver.Listens(t.Context(), url) {
 			t.Log("the server still listens")
 		}
 		ledgertest.Set(result, "errors", "1")
-	}
+	})
 	p.Says(p.Run(ledger.GateOptions{Choice: ledger.Choice{Subjects: []string{"dev"}}}).Trouble, "while its pages were being checked", "out of memory")
 	p.Stands("a unproven not_run; dev/b unproven not_run; dev/index unproven not_run")
 }

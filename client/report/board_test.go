@@ -29,19 +29,19 @@ func everyState(t *testing.T) *ledgertest.Project {
 		_ = png.Encode(&data, image.NewGray(image.Rect(0, 0, width, height))) // a buffer takes everything
 		return api.Evidence{Name: name, MediaType: "image/png", Data: data.Bytes()}
 	}
-	p.Service.Hook = func(_ ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(_ ledgertest.Job, result *api.Result) {
 		if result.Verdict == api.Fail {
 			result.Evidence = []api.Evidence{picture("size.png", 36, 30), picture("page.png", 1280, 800)}
 		} else if result.Check == "one" {
 			result.Readings[0].Unexamined, result.Readings[0].LeftOut = 3, "3 controls past max_controls"
 		}
-	}
+	})
 	p.Run()
 	for i := range 19 {
-		p.Service.Hook = func(_ ledgertest.Job, result *api.Result) { ledgertest.Set(result, "errors", fmt.Sprint(i%2)) }
+		p.Service.Hook(func(_ ledgertest.Job, result *api.Result) { ledgertest.Set(result, "errors", fmt.Sprint(i%2)) })
 		p.Run(ledger.GateOptions{All: true, Choice: ledger.Choice{Subjects: []string{"clock"}, Checks: []string{"two"}}})
 	}
-	p.Service.Hook = nil
+	p.Service.Hook(nil)
 	for _, id := range []string{"odd", "clock"} {
 		until := map[string]string{"odd": "2031-01-01", "clock": "2030-01-01"}[id]
 		p.Must(p.Waive(id, ledger.Waiver{Check: "one", Rule: "errors", Until: until, Owner: "Ada", Reason: "Soon.", Quarantine: id == "clock"}))
@@ -107,11 +107,11 @@ func hostileProject(t *testing.T) (p *ledgertest.Project, id string) {
 	p = ledgertest.New(t, map[string]string{
 		id + ".html": "size=12", ledger.ProjectFile: "checks: {constructor: {check: one}}\nsubjects: [{glob: '*.html'}]",
 	})
-	p.Service.Hook = func(_ ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(_ ledgertest.Job, result *api.Result) {
 		reading := &result.Readings[0]
 		reading.Message, reading.Where.Selector, reading.Items = "message\x1b\n"+hostile, hostile, []api.Item{{Message: "item " + hostile}}
 		result.Notes = []string{hostile}
-	}
+	})
 	p.Run()
 	p.Must(p.Review(id, ledger.Review{Kind: "visual", Verdict: ledger.Object, By: hostile, Reason: "reason " + hostile}))
 	return p, id

@@ -79,12 +79,12 @@ func (v *liveVisit) pay(t *testing.T) {
 func (v *liveVisit) gateUntil(t *testing.T, options ledger.GateOptions) (finish func()) {
 	release, ended := make(chan struct{}), make(chan struct{})
 	v.meanwhile(func() {
-		v.Service.Hook = func(ledgertest.Job, *api.Result) {
+		v.Service.Hook(func(ledgertest.Job, *api.Result) {
 			select {
 			case <-release:
 			case <-t.Context().Done():
 			}
-		}
+		})
 		go func() { defer close(ended); v.Run(options) }()
 	})
 	return func() { v.meanwhile(func() { close(release); <-ended }) }

@@ -43,14 +43,14 @@ func TestAFilterInTheAddressShowsOnAPhone(t *testing.T) {
 // partlyExamined has a gate that holds. One cell says what it left out, and one, as an older result does, only how much.
 func partlyExamined(t *testing.T) *ledgertest.Project {
 	p := ledgertest.New(t, map[string]string{"counted.html": "", "whole.html": "", "worded.html": ""})
-	p.Service.Hook = func(job ledgertest.Job, result *api.Result) {
+	p.Service.Hook(func(job ledgertest.Job, result *api.Result) {
 		switch job.Request.Source.File + " " + job.Check {
 		case "worded.html one":
 			result.Readings[1].Unexamined, result.Readings[1].LeftOut = 3, "3 controls past max_controls"
 		case "counted.html two":
 			result.Readings[0].Unexamined = 57
 		}
-	}
+	})
 	p.Run()
 	p.Must(p.Snapshot(""))
 	return p

@@ -31,12 +31,12 @@ func TestAKilledGateLosesNothingAndResumes(t *testing.T) {
 		w, service := cued(t, fivePages)
 		var arrived atomic.Int32
 		held := make(chan struct{})
-		service.Hook = func(ledgertest.Job, *api.Result) {
+		service.Hook(func(ledgertest.Job, *api.Result) {
 			if arrived.Add(1) == 5 {
 				close(held)
 				<-t.Context().Done()
 			}
-		}
+		})
 		gate := w.start("gate", "--jobs", "1")
 		<-held
 		w.env = append(w.env, "VERNIER_SERVER=") // only the locks are asked
@@ -62,12 +62,12 @@ func TestTwoGatesAtOnce(t *testing.T) {
 	w, service := cued(t, pages)
 	var arrived atomic.Int32
 	both := make(chan struct{})
-	service.Hook = func(ledgertest.Job, *api.Result) {
+	service.Hook(func(ledgertest.Job, *api.Result) {
 		if arrived.Add(1) == 3 { // one gate has only two out
 			close(both)
 		}
 		<-both
-	}
+	})
 	const tally = "GATE FAILS: 30 subjects = 29 approved + 1 failing + 0 unproven; " +
 		"60 cells = 59 pass + 1 fail + 0 no verdict + 0 not applicable + 0 stale + 0 not run + 0 waived"
 	for _, gate := range []*invocation{w.start("gate", "--jobs", "2"), w.start("gate", "--jobs", "2")} {
@@ -84,11 +84,11 @@ func TestAPassSaysWhatItLeftUnexamined(t *testing.T) {
 	w, service := cued(t, pages)
 	w.run(exit.Holds, "gate")
 	w.run(exit.Holds, "snapshot")
-	service.Hook = func(job ledgertest.Job, result *api.Result) {
+	service.Hook(func(job ledgertest.Job, result *api.Result) {
 		if job.Check == "two" {
 			result.Readings[0].Unexamined, result.Readings[0].LeftOut = 3, "3 controls past max_controls"
 		}
-	}
+	})
 	const first, last = "pass  p00  two  not examined: 3 controls past max_controls", "pass  p11  two  not examined: 3 controls"
 	w.run(exit.Holds, "gate", "--all").says(first, "GATE HOLDS")
 	w.run(exit.Holds, "snapshot")
@@ -127,7 +127,7 @@ func TestStatusReadsAReadOnlyCheckout(t *testing.T) {
 	w.asReader(exit.CouldNotRun, "gate").says(".vernier cannot be written", "vernier status")
 
 	// What only the database knows counts too, also while it is still in the log of a command that holds it open.
-	service.Hook = func(_ ledgertest.Job, result *api.Result) { ledgertest.Set(result, "size", "11") }
+	service.Hook(func(_ ledgertest.Job, result *api.Result) { ledgertest.Set(result, "size", "11") })
 	w.run(exit.Failed, "gate", "--all", "--check", "one")
 	w.asReader(exit.Failed, "status").says("1 pass + 1 fail")
 	held, err := ledger.Open(w.dir)

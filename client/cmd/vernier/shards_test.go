@@ -33,9 +33,9 @@ func TestShardsVouchForAURLWithoutInputs(t *testing.T) {
 	unserved := shard(exit.CouldNotRun, "2/2", "--server", service.URL+"/nothing-here")
 	checkout().run(exit.Unproven, "status", "--merge", first, unserved).says("1 pass", "1 stale")
 
-	service.Hook = func(_ ledgertest.Job, result *api.Result) {
+	service.Hook(func(_ ledgertest.Job, result *api.Result) {
 		result.Verdict, result.Readings[0].Verdict = api.Fail, api.Fail
-	}
+	})
 	failed := shard(exit.Failed, "2/2")
 	checkout().run(exit.Failed, "status", "--merge", first, failed).says("1 pass", "1 fail")
 }

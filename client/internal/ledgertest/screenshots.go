@@ -33,7 +33,8 @@ func NewVisual(t testing.TB, files map[string]string) *Project {
 	t.Helper()
 	files[ledger.ProjectFile] = cmp.Or(files[ledger.ProjectFile], "checks: {visual: {}}\nsubjects:\n  - glob: '*.html'\n")
 	p := New(t, files)
-	p.Service.Checks, p.Service.Hook = []string{"visual"}, compareWithBaselines
+	p.Service.Checks = []string{"visual"}
+	p.Service.Hook(compareWithBaselines)
 	return p
 }
 

@@ -41,10 +41,10 @@ type Service struct {
 	Rules []api.RuleInfo
 	// Chromium is the version that it reports.
 	Chromium string
-	// Hook, if set, may change a result before it is sent. It can break the connection with panic(http.ErrAbortHandler).
-	Hook func(Job, *api.Result)
 
+	// A request that the gate has given up can outlast it, so the test and the handlers share these under a lock.
 	mu   sync.Mutex
+	hook func(Job, *api.Result)
 	jobs []Job
 }
 
@@ -71,12 +71,13 @@ func NewService(t testing.TB) *Service {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
+		result := s.judge(job)
 		s.mu.Lock()
 		s.jobs = append(s.jobs, job)
+		hook := s.hook
 		s.mu.Unlock()
-		result := s.judge(job)
-		if s.Hook != nil {
-			s.Hook(job, result)
+		if hook != nil {
+			hook(job, result)
 		}
 		_ = json.NewEncoder(w).Encode(result)
 	})
@@ -85,6 +86,13 @@ func NewService(t testing.TB) *Service {
 	t.Cleanup(server.Close)
 	s.URL = server.URL
 	return s
+}
+
+// Hook sets what may change a result before it is sent, or nil. It can break the connection with panic(http.ErrAbortHandler).
+func (s *Service) Hook(hook func(Job, *api.Result)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hook = hook
 }
 
 // TakeJobs gives the jobs that have come since it was last called.
