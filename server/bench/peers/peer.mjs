@@ -2,7 +2,7 @@
 // usage: peer.mjs KIND CHROMIUM. Each line of stdin is a job, and each line of stdout says that it is done.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
@@ -11,6 +11,7 @@ import { PNG } from 'pngjs';
 const [kind, executablePath] = process.argv.slice(2);
 const GL = ['--use-gl=angle', '--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
 const LOOP_MS = 4000;
+const AXE = readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8');
 
 function inkBox({ width, height, data }, box) {
   for (let y = 0; y < height; y++) {
@@ -44,6 +45,11 @@ async function playwright(args) {
       await once(ffmpeg, 'close');
     },
     png: (page, _seek, { out }) => page.screenshot({ path: out }),
+    async audit(page, _seek, { out }) {
+      await page.evaluate(AXE);
+      if (!await page.evaluate(async () => (await axe.run()).passes.length)) throw new Error('axe-core examined nothing');
+      await page.screenshot({ path: out, fullPage: true });
+    },
   };
   return {
     close: () => browser.close(),
@@ -54,7 +60,7 @@ async function playwright(args) {
         await page.clock.install({ time: 0 });
         await page.clock.pauseAt(1000);
       }
-      await page.goto(pathToFileURL(job.scene).href);
+      await page.goto(URL.canParse(job.scene) ? job.scene : pathToFileURL(job.scene).href);
       let nowMs = 0;
       const seek = job.scripted
         ? ms => page.clock.runFor(-nowMs + (nowMs = Math.max(16, Math.round(ms))))
