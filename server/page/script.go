@@ -24,8 +24,9 @@ var (
 	workerScript = bundle.Join(scriptFiles, "scripts",
 		"hooks.js", "random.js", "clock.js", "callbacks.js", "gsap.js", "work.js", "network.js", "workers.js")
 	documentScript = workerScript + bundle.Join(scriptFiles, "scripts",
-		"tree.js", "listeners.js", "styles.js", "video.js", "undecoded.js", "transitions.js", "motion.js", "moments.js", "controls.js", "values.js",
-		"tofu.js", "broken.js", "scheme.js", "scrollers.js", "covers.js", "seen.js", "reader.js", "tour.js", "unclipped.js", "ignored.js", "toolkit.js")
+		"tree.js", "listeners.js", "styles.js", "hover.js", "video.js", "undecoded.js", "transitions.js", "motion.js", "moments.js", "controls.js",
+		"values.js", "tofu.js", "broken.js", "scheme.js", "scrollers.js", "covers.js", "seen.js", "reader.js", "tour.js", "unclipped.js", "ignored.js",
+		"toolkit.js")
 )
 
 // tellBinding is the function through which the scripts speak to us.

@@ -52,7 +52,8 @@ func (f *finder) survey(ctx context.Context, frame *Frame) error {
 		}
 	}
 	f.hovers = f.hovers || motion.Hovers
-	if motion.Hovers && (f.entering || len(f.spots) == 0) {
+	// A script may yet bring in something that answers the pointer.
+	if (motion.Hovers || motion.Undeclared) && (f.entering || len(f.spots) == 0) {
 		ink, err := frame.Ink(ctx)
 		if err != nil {
 			return err

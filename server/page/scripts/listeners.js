@@ -85,7 +85,7 @@ function hearsPressesAsMoves(target) {
 
 /**
  * Whether any of the page's own style rules might match a pattern. One that we cannot read might.
- * @param {RegExp} pattern
+ * @param {{test: (cssText: string) => boolean}} pattern
  * @param {(Document | ShadowRoot)[]} roots
  */
 function stylesMention(pattern, roots) {

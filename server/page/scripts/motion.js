@@ -90,5 +90,5 @@ function describeMotion(canvas) {
   const scripted = !settings.virtual || frameCallbacks.size > 0 || timers.size > 0 || leashes.size > 0;
   const chained = (animations.length > 0 && listensFor(ANIMATION_EVENTS, roots)) ||
     smil.some(element => /[a-z]\./i.test(element.getAttribute('begin') ?? '')) || roots.some(root => root.querySelector('marquee, progress:not([value])'));
-  return { periodsMs, settleMs, undeclared: scripted || chained, hovers: listensFor(HOVER_EVENTS, roots) || stylesMention(/:hover/, roots) };
+  return { periodsMs, settleMs, undeclared: scripted || chained, hovers: answersHover(roots) };
 }
