@@ -50,8 +50,10 @@ func (p *Page) deviceMetrics() emulation.SetDeviceMetricsOverrideParams {
 	}
 }
 
-// zoom is the screen's px for each CSS px of the page.
-func (p *Page) zoom() float64 { return float64(p.display.width) / float64(p.view.Width) }
+// zoom is the screen's px, as they are drawn, for each CSS px of the page.
+func (p *Page) zoom() float64 {
+	return float64(p.display.width) / float64(p.view.Width) / p.display.shrink
+}
 
 // showTile has frames show an area of the document, in pixels from its top left corner, or the viewport if that
 // is empty. The page cannot tell: its layout, its size and its scroll position stay as they are.

@@ -85,6 +85,8 @@ type Page interface {
 	Do(ctx context.Context, steps ...api.Step) error
 	// Shoot is Picture with the decoding left for later, so that it can overlap the next frame.
 	Shoot(ctx context.Context) (Shot, error)
+	// Shrink has pictures drawn at 1/by of their size from now on, which the page cannot tell. It is false where that cannot be done.
+	Shrink(ctx context.Context, by int) (bool, error)
 	// Moments gives the times from now to untilMS, rising, at which declared animations are likeliest to be at
 	// an extreme: keyframes, the peaks of easings, and the widest reach of their boxes. leftOut counts those past a cap.
 	Moments(ctx context.Context, untilMS float64) (timesMS []float64, leftOut int, err error)

@@ -64,6 +64,8 @@ type shot struct {
 	figure.Figure
 	// hair is the solid box, widened to hold lines too thin to be solid at this size.
 	hair figure.Box
+	// pixel is the side of one in the picture that was measured, in vmin.
+	pixel float64
 	// unsettled says that a one-shot animation was running, or that the time was missed while waiting for one.
 	unsettled bool
 	// scripted says that the page may move in ways that it does not declare.
@@ -78,6 +80,11 @@ type camera struct {
 	nowMS, zeroMS float64
 	motion        scene.Motion
 	outOfStep     bool
+
+	canvas scene.Canvas // at full size
+	guide  *guide       // nil if every shot is to be at full size
+	// doubted says that a shot was not like the reference's.
+	doubted bool
 }
 
 // settleFrom moves on to atMS, and from there to the end of any one-shot motion.
@@ -142,6 +149,10 @@ func (c *camera) resize(ctx context.Context, page scene.Page, to api.Size, s sch
 			return err
 		}
 	}
+	c.canvas.Width, c.canvas.Height = float64(to.Width), float64(to.Height)
+	if _, err := c.shrink(ctx, shrinkFor(c.canvas)); err != nil { // the frames that the step draws are never looked at
+		return err
+	}
 	if err := page.Do(ctx, api.Step{Resize: &to}); err != nil {
 		return err
 	}
@@ -161,7 +172,7 @@ func (c *camera) shoot(ctx context.Context, s schedule) (shots []shot, err error
 		if err != nil {
 			return nil, err
 		}
-		s = *own
+		s, c.guide = *own, nil
 	case s.periodMS > 0:
 		lateMS = s.periodMS * math.Ceil(max(c.nowMS-s.timesMS[0], 0)/s.periodMS)
 	case c.nowMS > s.timesMS[len(s.timesMS)-1]:
@@ -176,7 +187,7 @@ func (c *camera) shoot(ctx context.Context, s schedule) (shots []shot, err error
 		if err := c.seek(ctx, atMS); err != nil {
 			return nil, err
 		}
-		taken, err := c.take(ctx)
+		taken, err := c.takeCheaply(ctx, i)
 		if err != nil {
 			return nil, err
 		}
@@ -198,7 +209,7 @@ func (c *camera) take(ctx context.Context) (taken shot, err error) {
 		return taken, err
 	}
 	taken.Figure = figure.Of(ink, c.scene.Canvas().Scale, api.Where{Stage: c.stage, AtMS: new(c.nowMS)})
-	taken.hair = hairBox(ink, taken.Figure)
+	taken.hair, taken.pixel = hairBox(ink, taken.Figure), 100/float64(min(ink.Rect.Dx(), ink.Rect.Dy()))
 	if c.fullCanvas && taken.Cover < 100 {
 		err = taken.AddBackdrop(ctx, c.scene)
 	}

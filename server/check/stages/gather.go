@@ -23,30 +23,45 @@ type stageLoad struct {
 	isPage bool
 	// outOfStep says that its shots could not be taken at the schedule's own times.
 	outOfStep bool
-	shots     []shot // one for each time of the schedule, or a single one that stands for all
-	errors    []string
-	missed    *api.Reason // why it was not measured
+	// doubted says that a shot was not like the reference's, whose telling times may then not be its own.
+	doubted bool
+	shots   []shot // one for each time of the schedule, or a single one that stands for all
+	errors  []string
+	missed  *api.Reason // why it was not measured
 }
 
 type gatherer struct {
-	job        scene.Job
-	restMS     float64
-	fullCanvas bool
-	schedule   *schedule // made on the first stage that loads
+	job      scene.Job
+	restMS   float64
+	guide    guide
+	schedule *schedule // made on the first stage that loads
+	resize   bool
+	// onward has, by the stage that it went to, what a fresh load showed when it was resized after its own shots.
+	onward map[int]stageLoad
 }
 
-func (g *gatherer) gather(ctx context.Context, stages []stage, resize bool) (seen facts, err error) {
+func (g *gatherer) gather(ctx context.Context, stages []stage) (seen facts, err error) {
+	g.onward = map[int]stageLoad{}
 	for i, s := range stages {
 		g.job.Progress(i, 2*len(stages))
 		shown := stageLoad{stage: i, name: s.name}
-		if err := g.show(ctx, &shown, s.scene, nil); err != nil {
+		err := g.show(ctx, &shown, s.scene, nil, func(c *camera) error {
+			if i == 0 {
+				g.guide.reference = shown.shots
+			}
+			seen.fresh = append(seen.fresh, shown)
+			return g.resizeOnward(ctx, c, stages, seen.fresh)
+		})
+		if err != nil {
 			return seen, err
 		}
-		seen.fresh = append(seen.fresh, shown)
+		if shown.missed != nil {
+			seen.fresh = append(seen.fresh, shown)
+		}
 	}
 	for i, s := range stages {
 		from := resizedFrom(stages, seen.fresh, i)
-		if !resize || from < 0 {
+		if !g.resize || from < 0 {
 			continue
 		}
 		g.job.Progress(len(stages)+i, 2*len(stages))
@@ -59,17 +74,51 @@ func (g *gatherer) gather(ctx context.Context, stages []stage, resize bool) (see
 	return seen, nil
 }
 
+// resizeOnward spares a load: it resizes the last of the fresh ones to the next stage, and looks at the reference's
+// telling times. A script's motion is left alone, since it is known only at times that have now gone by.
+func (g *gatherer) resizeOnward(ctx context.Context, c *camera, stages []stage, fresh []stageLoad) error {
+	from := fresh[len(fresh)-1]
+	to := (from.stage + 1) % len(stages)
+	if !g.resize || !from.isPage || from.outOfStep || g.schedule.scripted || c.motion.Undeclared || !stages[from.stage].resizesTo(stages[to]) {
+		return nil
+	}
+	live := stageLoad{stage: to, name: stages[to].name, from: from.name}
+	c.stage, c.doubted = live.name, false
+	err := g.look(ctx, c, &live, &resizing{stages[to].size(), g.schedule.telling(fresh[0])})
+	if err == nil {
+		g.onward[to] = live
+	}
+	if _, isStagesOwn := stagesOwn(ctx, err); isStagesOwn {
+		return nil // a load of its own will meet it again
+	}
+	return err
+}
+
 // showResized looks first at the fresh load's telling times, and at all unless it draws the very same boxes there.
 func (g *gatherer) showResized(ctx context.Context, fresh stageLoad, from, to stage) (live stageLoad, err error) {
-	for _, times := range []schedule{g.schedule.telling(fresh), *g.schedule} {
+	live, went := g.onward[fresh.stage]
+	went = went && live.from == from.name && !fresh.doubted
+	if went && live.matches(fresh) {
+		return live, nil
+	}
+	rounds := []schedule{g.schedule.telling(fresh), *g.schedule}
+	if went {
+		rounds = rounds[1:]
+	}
+	for _, times := range rounds {
 		live = stageLoad{stage: fresh.stage, name: to.name, from: from.name}
-		err = g.show(ctx, &live, from.scene, &resizing{to.size(), times})
-		differs := func(p pair) bool { return p.want.Solid != p.got.Solid || p.want.All != p.got.All }
-		if err != nil || len(times.passedOver) == 0 || live.missed != nil || !slices.ContainsFunc(pairsOf(fresh.shots, live.shots), differs) {
+		err = g.show(ctx, &live, from.scene, &resizing{to.size(), times}, func(*camera) error { return nil })
+		if err != nil || len(times.passedOver) == 0 || live.missed != nil || live.matches(fresh) {
 			break
 		}
 	}
 	return live, err
+}
+
+// matches says that the load has the very boxes of another, wherever both were looked at.
+func (l stageLoad) matches(other stageLoad) bool {
+	differs := func(p pair) bool { return p.want.Solid != p.got.Solid || p.want.All != p.got.All }
+	return !slices.ContainsFunc(pairsOf(other.shots, l.shots), differs)
 }
 
 // resizing is the size that a page is given once it has settled, and when it is looked at there.
@@ -89,11 +138,26 @@ func resizedFrom(stages []stage, fresh []stageLoad, to int) int {
 	return -1
 }
 
-// show fills in a stageLoad. Trouble that is this stage's alone is recorded there, so that the others go on.
-func (g *gatherer) show(ctx context.Context, shown *stageLoad, subject api.Scene, resize *resizing) error {
-	err := g.load(ctx, shown, subject, resize)
+// stagesOwn gives the reason for trouble that leaves the other stages free to go on.
+func stagesOwn(ctx context.Context, err error) (api.Reason, bool) {
 	reason, ok := check.ReasonOf(err)
-	if !ok || ctx.Err() != nil || reason.Code == api.Timeout || reason.Code == api.BrowserCrashed {
+	return reason, ok && ctx.Err() == nil && reason.Code != api.Timeout && reason.Code != api.BrowserCrashed
+}
+
+// show fills in a stageLoad, and records there any trouble that is this stage's alone. If there was none, then gets the open scene.
+func (g *gatherer) show(ctx context.Context, shown *stageLoad, subject api.Scene, resize *resizing, then func(*camera) error) error {
+	opened, err := g.job.Open(ctx, subject)
+	if err == nil {
+		defer opened.Close()
+		c := &camera{scene: opened, canvas: opened.Canvas(), stage: shown.name, fullCanvas: g.guide.fullCanvas}
+		c.outOfStep = subject.View.Clock == api.ClockReal
+		err = g.settleAndLook(ctx, c, shown, resize)
+		if err == nil {
+			return then(c)
+		}
+	}
+	reason, isStagesOwn := stagesOwn(ctx, err)
+	if !isStagesOwn {
 		return err
 	}
 	reason.Message = fmt.Sprintf("The stage %q was not measured: %s", shown.name, reason.Message)
@@ -101,16 +165,7 @@ func (g *gatherer) show(ctx context.Context, shown *stageLoad, subject api.Scene
 	return nil
 }
 
-func (g *gatherer) load(ctx context.Context, shown *stageLoad, subject api.Scene, resize *resizing) error {
-	opened, err := g.job.Open(ctx, subject)
-	if err != nil {
-		return err
-	}
-	defer opened.Close()
-	page, isPage := opened.(scene.Page)
-	shown.isPage = isPage
-
-	c := camera{scene: opened, stage: shown.name, fullCanvas: g.fullCanvas}
+func (g *gatherer) settleAndLook(ctx context.Context, c *camera, shown *stageLoad, resize *resizing) (err error) {
 	if err := c.settleFrom(ctx, g.restMS); err != nil {
 		return err
 	}
@@ -118,6 +173,16 @@ func (g *gatherer) load(ctx context.Context, shown *stageLoad, subject api.Scene
 		if g.schedule, err = c.plan(ctx); err != nil {
 			return err
 		}
+	}
+	return g.look(ctx, c, shown, resize)
+}
+
+// look takes the shots of a scene that has settled.
+func (g *gatherer) look(ctx context.Context, c *camera, shown *stageLoad, resize *resizing) (err error) {
+	page, isPage := c.scene.(scene.Page)
+	shown.isPage = isPage
+	if g.guide.reference != nil {
+		c.guide = &g.guide
 	}
 	times := *g.schedule
 	if resize != nil {
@@ -130,7 +195,7 @@ func (g *gatherer) load(ctx context.Context, shown *stageLoad, subject api.Scene
 	if err != nil || !isPage {
 		return err
 	}
-	shown.outOfStep = c.outOfStep || subject.View.Clock == api.ClockReal
+	shown.outOfStep, shown.doubted = c.outOfStep, c.doubted
 	pageFacts, err := page.Facts(ctx)
 	shown.errors = pageFacts.Errors
 	return err

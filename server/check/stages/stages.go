@@ -30,12 +30,26 @@ var Check = check.New(check.Definition[api.StagesRequest]{
 	RulesFor:         func(request *api.StagesRequest) []check.Rule { return rulesFor(request.Class) },
 	OwnSources:       func(request *api.StagesRequest) bool { return len(request.Stages) > 0 },
 	Run: func(ctx context.Context, job scene.Job, request *api.StagesRequest, sheet *check.Sheet) error {
-		g := gatherer{job: job, restMS: request.RestMS, fullCanvas: request.Class == api.ClassFullCanvas}
-		seen, err := g.gather(ctx, stagesOf(request), sheet.Rule("resize").Wanted())
-		judge(seen, g.fullCanvas, sheet)
+		fullCanvas := request.Class == api.ClassFullCanvas
+		g := gatherer{job: job, restMS: request.RestMS, guide: guideFor(sheet, fullCanvas), resize: sheet.Rule("resize").Wanted()}
+		seen, err := g.gather(ctx, stagesOf(request))
+		judge(seen, fullCanvas, sheet)
 		return err
 	},
 })
+
+func guideFor(sheet *check.Sheet, fullCanvas bool) guide {
+	if fullCanvas {
+		least, _ := figure.Bounds(sheet.Rule("cover").Limit())
+		return guide{limit: least, fullCanvas: true}
+	}
+	_, tightest := figure.Bounds(sheet.Rule("resize").Limit())
+	for _, m := range measurements {
+		_, most := figure.Bounds(sheet.Rule(m.rule).Limit())
+		tightest = min(tightest, most)
+	}
+	return guide{limit: tightest}
+}
 
 const maxStages = 64
 
