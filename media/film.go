@@ -1,9 +1,14 @@
 package media
 
 import (
+	"bytes"
 	"errors"
 	"image"
+	"image/color"
+	"image/png"
 	"os"
+
+	"github.com/asticode/go-astiav"
 )
 
 var errFilmEnded = errors.New("the film is already closed")
@@ -19,6 +24,7 @@ type Film struct {
 	path   string
 	writer filmWriter // nil once the film has ended
 	added  int
+	pngs   pngDecoder
 }
 
 // filmWriter writes one kind of film.
@@ -60,6 +66,26 @@ func (f *Film) Add(p *image.NRGBA) error {
 	return f.writer.add(p)
 }
 
+// AddPNG is Add for a PNG that has no alpha and is of the film's size, and reports whether it was such a one and could be added that way.
+// It makes no picture on the way, and is for trusted data only, as DecodePNG is.
+func (f *Film) AddPNG(data []byte) (added bool, err error) {
+	writer, isMuxed := f.writer.(*muxedWriter)
+	if !isMuxed || !writer.takesRGB() || !isOpaquePNG(data, f.spec.size()) {
+		return false, nil
+	}
+	frame, err := f.pngs.decode(data)
+	if err != nil || frame.PixelFormat() != astiav.PixelFormatRgb24 { // a later chunk can make one colour transparent
+		return false, err
+	}
+	f.added++
+	return true, writer.encode(frame)
+}
+
+func isOpaquePNG(data []byte, size image.Point) bool {
+	header, err := png.DecodeConfig(bytes.NewReader(data))
+	return err == nil && header.ColorModel == color.RGBAModel && image.Pt(header.Width, header.Height) == size
+}
+
 // Close finishes the file. If it fails, the file is removed.
 func (f *Film) Close() error {
 	if f.writer == nil {
@@ -79,6 +105,7 @@ func (f *Film) Close() error {
 
 // Abort gives up and removes the file. After Close it does nothing, so it can be deferred.
 func (f *Film) Abort() {
+	f.pngs.free()
 	if f.writer != nil {
 		f.writer.free()
 		f.writer = nil

@@ -75,6 +75,41 @@ func TestMovingFilmsKeepFlatColours(t *testing.T) {
 	}
 }
 
+func TestAFilmOfPNGsIsTheFilmOfTheirPictures(t *testing.T) {
+	size := image.Pt(102, 66)
+	var frames []*image.NRGBA
+	for i := range 6 {
+		frames = append(frames, drifting(chart(20), size, i))
+	}
+	fill(frames[2], image.Rect(0, 0, 30, 30), color.NRGBA{B: 200, A: 100})
+	for _, c := range []struct {
+		spec   FilmSpec
+		direct int
+	}{{FilmSpec{Format: MP4}, 5}, {FilmSpec{Format: WebM, Alpha: true}, 5}, {FilmSpec{Format: MOV}, 0}, {FilmSpec{Format: APNG}, 0}} {
+		spec, path := c.spec, filepath.Join(t.TempDir(), "film")
+		spec.Width, spec.Height, spec.FPS = size.X, size.Y, 30
+		film, err := NewFilm(path, spec)
+		check(t, err)
+		if added, err := film.AddPNG(pngOf(t, drifting(chart(20), size.Add(image.Pt(2, 0)), 0))); added || err != nil {
+			t.Errorf("%s: a PNG of another size gave %v, %v", spec.Format, added, err)
+		}
+		direct := 0
+		for _, frame := range frames {
+			added, err := film.AddPNG(pngOf(t, frame))
+			check(t, err)
+			if added {
+				direct++
+			} else {
+				check(t, film.Add(frame))
+			}
+		}
+		check(t, film.Close())
+		if same := bytes.Equal(load(t, path), load(t, writeFilm(t, spec, frames))); direct != c.direct || !same {
+			t.Errorf("%s: %d frames went in as PNG, want %d; the files are the same: %v", spec.Format, direct, c.direct, same)
+		}
+	}
+}
+
 func TestMP4IsAtLeastAsGoodAsVeryfastCRF18(t *testing.T) {
 	size := image.Pt(320, 240)
 	source := ffmpeg(t, "source.nut", nil, "-f lavfi -i mandelbrot=s=320x240:r=30 -t 0.7 -c:v rawvideo")

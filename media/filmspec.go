@@ -2,6 +2,8 @@ package media
 
 import (
 	"image"
+	"runtime"
+	"strconv"
 
 	"github.com/asticode/go-astiav"
 )
@@ -10,6 +12,8 @@ const (
 	minFPS    = 0.01
 	maxFPS    = 1000
 	maxGIFFPS = 50 // browsers show a delay under 20 ms as 100 ms
+
+	maxX264Threads = 8 // which keep up with any browser
 )
 
 // FilmSpec says what kind of film to write.
@@ -51,7 +55,11 @@ func (s FilmSpec) recipe() (r recipe, known bool) {
 	switch s.Format {
 	case MP4:
 		return recipe{"libx264", astiav.PixelFormatYuv420P, bt709, options{
-			"preset": "veryfast", "crf": onScale(s.Quality, 42, 14, 6), "threads": "auto", "flags": "+global_header",
+			"preset": "veryfast", "crf": onScale(s.Quality, 41, 13, 5), "flags": "+global_header",
+			// Half of the cores are left to whatever makes the frames. Each further thread also costs frames of fresh memory.
+			"threads": strconv.Itoa(min(max(1, runtime.GOMAXPROCS(0)/2), maxX264Threads)),
+			// B-frames and weighted prediction would double the time, to save a fifth of the bytes.
+			"bf": "0", "weightp": "none",
 			// These three take bits from whatever moves, which leaves stains on flat colour.
 			"x264-params": "aq-mode=0:mbtree=0:psy=0",
 		}}, true

@@ -68,8 +68,9 @@ func (s *gifSpool) replay(take func(*astiav.Frame) error) error {
 	if _, err := s.file.Seek(0, io.SeekStart); err != nil {
 		return withoutPath(err)
 	}
-	frame, records := astiav.AllocFrame(), gob.NewDecoder(s.file)
-	defer frame.Free()
+	records := gob.NewDecoder(s.file)
+	var pngs pngDecoder
+	defer pngs.free()
 	var data []byte
 	for index := int64(0); ; index++ {
 		if err := records.Decode(&data); errors.Is(err, io.EOF) {
@@ -77,7 +78,8 @@ func (s *gifSpool) replay(take func(*astiav.Frame) error) error {
 		} else if err != nil {
 			return withoutPath(err)
 		}
-		if err := decodePNG(data, frame); err != nil {
+		frame, err := pngs.decode(data)
+		if err != nil {
 			return err
 		}
 		frame.SetPts(index)

@@ -64,6 +64,12 @@ func (w *muxedWriter) add(p *image.NRGBA) error {
 	return w.encode(w.frame)
 }
 
+// takesRGB reports whether encode takes frames without alpha among those with it. A filter is made for one kind only.
+func (w *muxedWriter) takesRGB() bool {
+	r := w.encoder.recipe
+	return shape{w.spec.size(), r.format, r.colors}.is420()
+}
+
 func (w *muxedWriter) encode(frame *astiav.Frame) error {
 	w.encoded++
 	return w.encoder.encode(frame, w.encoded-1, w.write)

@@ -1,8 +1,6 @@
 package media
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"io"
 
@@ -76,51 +74,4 @@ func encodeOne(w io.Writer, p *image.NRGBA, r recipe) error {
 		return err
 	}
 	return e.encode(nil, 0, write)
-}
-
-// DecodePNG decodes in this process, so it is for trusted data only, such as the browser's screenshots.
-// It is safe for concurrent use.
-func DecodePNG(data []byte) (*image.NRGBA, error) {
-	frame := astiav.AllocFrame()
-	defer frame.Free()
-	if err := decodePNG(data, frame); err != nil {
-		return nil, fmt.Errorf("decoding a PNG of %d bytes: %w", len(data), err)
-	}
-	rgba := frame
-	if frame.PixelFormat() != astiav.PixelFormatRgba {
-		convert, err := newFilter("format=rgba", shapeOf(frame))
-		if err != nil {
-			return nil, err
-		}
-		defer convert.free()
-		if rgba, err = convert.apply(frame); err != nil {
-			return nil, err
-		}
-	}
-	p := image.NewNRGBA(image.Rect(0, 0, rgba.Width(), rgba.Height()))
-	copyRGBA(p.Pix, rgba)
-	return p, nil
-}
-
-func decodePNG(data []byte, frame *astiav.Frame) error {
-	if len(data) == 0 {
-		return errors.New("it is empty")
-	}
-	codec := astiav.FindDecoder(astiav.CodecIDPng)
-	context := astiav.AllocCodecContext(codec)
-	defer context.Free()
-	if err := context.Open(codec, nil); err != nil {
-		return err
-	}
-	packet := astiav.AllocPacket()
-	defer packet.Free()
-	// Packet.FromData would leave out the padding that decoders read into.
-	if err := packet.AllocPayload(len(data)); err != nil {
-		return err
-	}
-	copy(payload(packet), data)
-	if err := context.SendPacket(packet); err != nil {
-		return err
-	}
-	return context.ReceiveFrame(frame)
 }

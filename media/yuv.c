@@ -81,16 +81,33 @@ INLINE void narrow_chroma(float *restrict sums, int width, float gain, uint8_t *
 		to[x] = level(128 + gain / 8 * (sums[2 * x] + 2 * sums[2 * x + 1] + sums[2 * x + 2]));
 }
 
+INLINE uint32_t *add_alpha(const uint8_t *restrict rgb, int width, uint8_t *restrict rgba) {
+	for (int x = 0; x < width; x++) {
+		rgba[4 * x] = rgb[3 * x];
+		rgba[4 * x + 1] = rgb[3 * x + 1];
+		rgba[4 * x + 2] = rgb[3 * x + 2];
+		rgba[4 * x + 3] = 255;
+	}
+	return (uint32_t *)rgba;
+}
+
+VECTORISED void rgb_to_rgba(const AVFrame *from, uint8_t *to) {
+	for (int y = 0; y < from->height; y++)
+		add_alpha(row(from, 0, y), from->width, to + (ptrdiff_t)4 * y * from->width);
+}
+
 VECTORISED void rgba_to_yuv420(const AVFrame *from, coding k, AVFrame *to, float *scratch) {
 	int width = from->width, height = from->height;
 	float *restrict blue = scratch, *restrict red = scratch + width + 4;
+	uint8_t *with_alpha = (uint8_t *)(scratch + 2 * (width + 4));
 	float kg = 1 - k.kr - k.kb, gain = k.luma_swing / 255;
 	for (int pair = 0; pair < (height + 1) / 2; pair++) {
 		for (int x = 1; x <= width; x++)
 			blue[x] = red[x] = 0;
 		for (int i = 0; i < 2; i++) {
 			int y = FFMIN(2 * pair + i, height - 1);
-			const uint32_t *restrict pixels = (const uint32_t *)row(from, 0, y);
+			const uint32_t *restrict pixels =
+				from->format == AV_PIX_FMT_RGB24 ? add_alpha(row(from, 0, y), width, with_alpha) : (const uint32_t *)row(from, 0, y);
 			uint8_t *restrict luma = row(to, 0, y);
 			for (int x = 0; x < width; x++) {
 				float r = (int)(pixels[x] & 255), g = (int)(pixels[x] >> 8 & 255), b = (int)(pixels[x] >> 16 & 255);

@@ -52,7 +52,7 @@ func yuv420ToRGBA(pix []byte, frame *astiav.Frame) {
 	C.yuv420_to_rgba(rawFrame(frame), C.int(bitsOf420[s.format]), s.coding(), (*C.uint8_t)(unsafe.SliceData(pix)), scratchFor(frame))
 }
 
-// rgbaToYUV420 fills an 8 bit frame whose shape is420 from an RGBA frame of the same size.
+// rgbaToYUV420 fills an 8 bit frame whose shape is420 from an RGBA or RGB frame of the same size.
 func rgbaToYUV420(frame, rgba *astiav.Frame) {
 	C.rgba_to_yuv420(rawFrame(rgba), shapeOf(frame).coding(), rawFrame(frame), scratchFor(frame))
 }

@@ -9,5 +9,8 @@ typedef struct {
 // Writes a planar 4:2:0 frame of 8 to 16 bits as RGBA rows with no gap. Scratch holds 3 * (width + 4) floats.
 void yuv420_to_rgba(const AVFrame *from, int bits, coding k, uint8_t *to, float *scratch);
 
-// Fills an 8 bit planar 4:2:0 frame, its chroma sited left, from an RGBA frame. Scratch is as above.
+// Fills an 8 bit planar 4:2:0 frame, its chroma sited left, from an RGBA or RGB frame. Scratch is as above.
 void rgba_to_yuv420(const AVFrame *from, coding k, AVFrame *to, float *scratch);
+
+// Writes an RGB frame as RGBA rows with no gap.
+void rgb_to_rgba(const AVFrame *from, uint8_t *to);

@@ -77,15 +77,22 @@ func secondPass(ctx context.Context, job scene.Job, frames int) func() error {
 
 func (c *camera) addAll(film *media.Film, drawn <-chan scene.Shot) error {
 	for shot := range drawn {
-		picture, err := c.develop(shot)
-		if err != nil {
-			return err
-		}
-		if err := film.Add(picture); err != nil {
+		if err := c.add(film, shot); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (c *camera) add(film *media.Film, shot scene.Shot) error {
+	if added, err := film.AddPNG(shot.PNG()); added || err != nil {
+		return err
+	}
+	picture, err := c.develop(shot)
+	if err != nil {
+		return err
+	}
+	return film.Add(picture)
 }
 
 // filmLength is the one asked for, else one loop of a page, or the rest of a video.
