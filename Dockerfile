@@ -24,7 +24,9 @@ RUN make programs VERSION="$VERSION" COMMIT="$COMMIT" && deploy/dist.sh
 
 FROM ${DEBIAN_IMAGE}
 COPY deploy/setup.sh /tmp/
-RUN /tmp/setup.sh browser fonts && \
+# DRIVERS=mesa adds what --gpu needs.
+ARG DRIVERS=
+RUN /tmp/setup.sh browser fonts $DRIVERS && \
     apt-get install -y -qq --no-install-recommends tini ca-certificates fonts-noto-cjk fonts-noto-color-emoji && \
     apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/setup.sh && \
     groupadd --gid 10001 vernier && useradd --uid 10001 --gid 10001 --create-home vernier

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Gets what Vernier needs and this machine lacks.
 #
-#   deploy/setup.sh [NEED...]   compiler, ffmpeg, browser, fonts, test-tools, node, dist or engine
+#   deploy/setup.sh [NEED...]   compiler, ffmpeg, browser, fonts, mesa, test-tools, node, dist or engine
 #                               (default: the first four)
 #   deploy/setup.sh env         prints the settings that cgo and the tests need, for eval
 #   deploy/setup.sh go-env      stores those for cgo with `go env -w`, where editors find them
@@ -29,6 +29,9 @@ locate_ffmpeg() {
   finds_ffmpeg && [[ ! -e $own_ffmpeg.unfinished ]]
 }
 
+has_file() { compgen -G "$1" >/dev/null; }
+has_library() { has_file "/usr/lib*/$1" || has_file "/usr/lib/*/$1"; }
+
 has_font() { [[ -n $(fc-list "$1" 2>/dev/null) ]]; }
 
 has_browser() {
@@ -55,7 +58,15 @@ list_missing() {
         kn=lohit-knda ml=lohit-mlym si=lklug-sinhala th=tlwg-loma-otf; do
         has_font ":lang=${script%=*}" || packages+=("fonts-${script#*=}")
       done ;;
+    mesa) # the drivers for --gpu on Intel and AMD, and those that draw on the CPU
+      has_library libEGL.so.1 || packages+=(libegl1)
+      has_library libEGL_mesa.so.0 || packages+=(libegl-mesa0)
+      has_library libGL.so.1 || packages+=(libgl1)
+      has_library libGLESv2.so.2 || packages+=(libgles2)
+      has_library dri/swrast_dri.so || packages+=(libgl1-mesa-dri)
+      has_library libvulkan_lvp.so || packages+=(mesa-vulkan-drivers) ;;
     test-tools)
+      list_missing mesa
       has mediainfo || packages+=(mediainfo)
       has haproxy || [[ -x /usr/sbin/haproxy ]] || packages+=(haproxy)
       has python3 || packages+=(python3)

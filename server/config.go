@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/browser"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -31,6 +32,9 @@ type Config struct {
 	Chromium string
 	// Fonts is "system", "pinned" or a folder that holds the pinned set. Empty means pinned if the set came with the program, and else system.
 	Fonts string
+	// GPU composites and draws WebGL with the machine's graphics driver, reached through GPUAPI: "egl", as when empty, or "vulkan".
+	GPU    bool
+	GPUAPI string
 	// NoSandbox switches Chromium's sandbox off. For root it is always off.
 	NoSandbox bool
 	// LazyBrowsers launches none until a page needs one.
@@ -59,7 +63,18 @@ func DefaultConfig() Config {
 
 func (c Config) sandboxed() bool { return !c.NoSandbox && os.Geteuid() != 0 }
 
+// gpu is browser.Config's.
+func (c Config) gpu() string {
+	if !c.GPU {
+		return ""
+	}
+	return cmp.Or(c.GPUAPI, browser.EGL)
+}
+
 func (c Config) validate() error {
+	if c.GPUAPI != "" && (!c.GPU || c.GPUAPI != browser.EGL && c.GPUAPI != browser.Vulkan) {
+		return fmt.Errorf("--gpu-api is %q; give egl or vulkan, together with --gpu", c.GPUAPI)
+	}
 	if strings.ContainsFunc(c.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return errors.New("--token must be printable ASCII without spaces, or no client could send it")
 	}

@@ -103,7 +103,9 @@ func (s *Server) acquire(ctx context.Context) (err error) {
 		return err
 	}
 	s.runner.Pool, err = browser.NewPool(ctx, browser.PoolConfig{
-		Config:   browser.Config{Path: config.Chromium, Sandbox: config.sandboxed(), Dir: s.dir, PageBytes: limits.MemoryBytes, FontConfig: fontSet.ConfigFile},
+		Config: browser.Config{
+			Path: config.Chromium, Sandbox: config.sandboxed(), Dir: s.dir, PageBytes: limits.MemoryBytes, FontConfig: fontSet.ConfigFile, GPU: config.gpu(),
+		},
 		Browsers: limits.Browsers, Queue: limits.Queue, Prove: page.Prove, Log: config.Log,
 		RecycleJobs: config.RecycleJobs, RecycleBytes: config.RecycleBytes, Lazy: config.LazyBrowsers,
 	})
@@ -113,12 +115,14 @@ func (s *Server) acquire(ctx context.Context) (err error) {
 	s.runner.Workers = media.NewWorkers(workersPerSlot*limits.Browsers, media.Limits{
 		MaxSide: limits.SidePx, MaxPixels: limits.Pixels, MaxFrames: limits.Frames, MemoryBytes: limits.MemoryBytes,
 	})
-	s.runner.Renderer = func() api.Renderer {
-		return api.Renderer{Chromium: s.info.Chromium, FFmpeg: s.info.FFmpeg, Fonts: s.info.Fonts}
-	}
+	s.runner.Renderer = func() api.Renderer { return s.info.InResults() }
 	s.info = api.Info{
 		Version: config.Version, Commit: config.Commit, Chromium: s.runner.Pool.Version(), FFmpeg: media.Version(),
 		Fonts: fontSet.Fingerprint(), Sandbox: config.sandboxed(), Limits: limits,
+	}
+	s.info.Renderer, s.info.GPU = s.runner.Pool.Renderer()
+	if warning := s.info.GPUWarning(); warning != "" {
+		config.Log.Warn(warning)
 	}
 	return nil
 }

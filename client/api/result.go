@@ -127,4 +127,5 @@ type Renderer struct {
 	FFmpeg     string `json:"ffmpeg"`
 	Fonts      string `json:"fonts" doc:"A hash of the fonts. That of the pinned set begins with pinned-."`
 	Compositor string `json:"compositor"`
+	GPU        string `json:"gpu,omitempty" doc:"The device and its driver, if the service runs with --gpu."`
 }

@@ -7,8 +7,34 @@ type Info struct {
 	Chromium string        `json:"chromium"`
 	FFmpeg   string        `json:"ffmpeg"`
 	Fonts    string        `json:"fonts" doc:"A hash of the fonts. That of the pinned set begins with pinned-."`
+	Renderer string        `json:"renderer" doc:"What composites and draws WebGL: SwiftShader, or under --gpu the device and its driver."`
+	GPU      string        `json:"gpu" enum:"off,hardware,emulated" doc:"Under --gpu, whether the driver draws on a device or on the CPU."`
 	Sandbox  bool          `json:"sandbox" doc:"Whether Chromium's sandbox is on."`
 	Limits   ServiceLimits `json:"limits"`
+}
+
+// The values of Info.GPU.
+const (
+	GPUOff      = "off"
+	GPUHardware = "hardware"
+	GPUEmulated = "emulated"
+)
+
+// InResults is the renderer that the service's results name, but for the compositor, which each request chooses.
+func (i Info) InResults() Renderer {
+	renderer := Renderer{Chromium: i.Chromium, FFmpeg: i.FFmpeg, Fonts: i.Fonts}
+	if i.GPU != GPUOff {
+		renderer.GPU = i.Renderer
+	}
+	return renderer
+}
+
+// GPUWarning is empty unless a GPU was asked for and the driver has none.
+func (i Info) GPUWarning() string {
+	if i.GPU != GPUEmulated {
+		return ""
+	}
+	return "--gpu found only a driver that draws on the CPU, " + i.Renderer + "; if the machine has a GPU, give the service its device and its driver"
 }
 
 // ServiceLimits bounds what one service takes on. Each is a flag of vernierd.

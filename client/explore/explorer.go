@@ -51,7 +51,7 @@ func (e *Explorer) connect(ctx context.Context, connect Connect) (err error) {
 	}
 	info, err := e.service.Info(ctx)
 	if err == nil {
-		e.renderer, e.browsers = info.Chromium+" "+info.Fonts, max(1, info.Limits.Browsers)
+		e.renderer, e.browsers = info.Chromium+" "+info.Fonts+info.InResults().GPU, max(1, info.Limits.Browsers)
 	}
 	return err
 }

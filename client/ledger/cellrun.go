@@ -142,10 +142,9 @@ func (l *Ledger) record(status *Status, ran *cellRun) (*Cell, error) {
 	}
 	result, detail, attempt := &Result{At: at}, Detail{}, Attempt{}
 	if ran.err == nil {
-		renderer := ran.answer.Renderer
 		result.Fingerprint = Fingerprint{
 			ran.files.Digest(), status.Project.optionsDigest(cell.Subject, cell.Check),
-			ran.answer.RuleVersion, describeRenderer(renderer.Chromium, renderer.FFmpeg, renderer.Fonts),
+			ran.answer.RuleVersion, describeRenderer(ran.answer.Renderer),
 		}
 		result.Verdict, result.Reason, result.ElapsedMS, result.Readings = ran.answer.Verdict, ran.answer.Reason, ran.answer.ElapsedMS, ran.answer.Readings
 		attempt, detail.Notes = attemptOf(result), ran.answer.Notes

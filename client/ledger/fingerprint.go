@@ -42,7 +42,7 @@ type CheckFacts struct {
 }
 
 func newService(info *api.Info, checks []api.CheckInfo, seen time.Time) Service {
-	service := Service{Seen: seen, Renderer: describeRenderer(info.Chromium, info.FFmpeg, info.Fonts), Checks: map[string]CheckFacts{}}
+	service := Service{Seen: seen, Renderer: describeRenderer(info.InResults()), Checks: map[string]CheckFacts{}}
 	for _, check := range checks {
 		facts := CheckFacts{check.RuleVersion, map[string]api.Limit{}}
 		for _, rule := range check.Rules {
@@ -53,11 +53,18 @@ func newService(info *api.Info, checks []api.CheckInfo, seen time.Time) Service 
 	return service
 }
 
-var majorVersion = regexp.MustCompile(`\d+`)
+var (
+	majorVersion  = regexp.MustCompile(`\d+`)
+	dottedVersion = regexp.MustCompile(`(\d+)\.\d[\w.+~-]*`)
+)
 
-// describeRenderer keeps only major versions, so that a security update expires nothing.
-func describeRenderer(chromium, ffmpeg, fonts string) string {
-	return fmt.Sprintf("Chromium %s, FFmpeg %s, fonts %.12s", majorVersion.FindString(chromium), majorVersion.FindString(ffmpeg), fonts)
+// describeRenderer keeps only major versions, so that a security update expires nothing. Drawing in software adds no words.
+func describeRenderer(r api.Renderer) string {
+	text := fmt.Sprintf("Chromium %s, FFmpeg %s, fonts %.12s", majorVersion.FindString(r.Chromium), majorVersion.FindString(r.FFmpeg), r.Fonts)
+	if r.GPU != "" {
+		text += ", GPU " + dottedVersion.ReplaceAllString(strings.ReplaceAll(r.GPU, ",", ""), "$1")
+	}
+	return text
 }
 
 // rendererChanges is empty where either side is unknown.
@@ -66,6 +73,11 @@ func rendererChanges(before, now string) []Change {
 		return nil
 	}
 	was, is := strings.Split(before, ", "), strings.Split(now, ", ")
+	if len(was) < len(is) {
+		was = append(was, "no GPU")
+	} else if len(is) < len(was) {
+		is = append(is, "no GPU")
+	}
 	text := fmt.Sprintf("the renderer changed from %s to %s", strings.Join(without(was, is), ", "), strings.Join(without(is, was), ", "))
 	return []Change{{What: "renderer", Text: text}}
 }

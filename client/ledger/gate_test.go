@@ -66,6 +66,31 @@ func TestEachPartOfTheFingerprintExpiresAResult(t *testing.T) {
 	p.Service.Chromium = "157.0.0"
 	p.Run(ledger.GateOptions{Choice: ledger.Choice{Checks: []string{"one"}}})
 	p.Says(why("pass stale"), "from Chromium 156 to Chromium 157")
+	p.Run()
+	p.Service.GPU = "ANGLE (Intel, Iris)"
+	p.Run(ledger.GateOptions{Choice: ledger.Choice{Checks: []string{"one"}}})
+	p.Says(why("pass stale"), "from no GPU to GPU ANGLE (Intel Iris)")
+}
+
+func TestResultsOfTwoRenderersAreNotMixed(t *testing.T) {
+	p := ledgertest.New(t, files{"a.html": "", ledger.ProjectFile: "checks: {one: {}}\nsubjects: [{id: a, file: a.html}]"})
+	for _, step := range []struct {
+		gpu, recorded string
+		due           int
+	}{
+		{"", "Chromium 156, FFmpeg 8, fonts f0", 1}, // as it was before renderers had names
+		{"ANGLE (AMD, RX 6600 (DRM 3.49, 6.1.0-13-amd64), Mesa 22.3.6)", "Chromium 156, FFmpeg 8, fonts f0, GPU ANGLE (AMD RX 6600 (DRM 3 6) Mesa 22)", 1},
+		{"ANGLE (AMD, RX 6600 (DRM 3.50, 6.1.0-14-amd64), Mesa 22.3.7)", "Chromium 156, FFmpeg 8, fonts f0, GPU ANGLE (AMD RX 6600 (DRM 3 6) Mesa 22)", 0},
+		{"ANGLE (AMD, RX 7600 (DRM 3.50, 6.1.0-14-amd64), Mesa 22.3.7)", "Chromium 156, FFmpeg 8, fonts f0, GPU ANGLE (AMD RX 7600 (DRM 3 6) Mesa 22)", 1},
+	} {
+		p.Service.GPU = step.gpu
+		if run := p.Run(); run.Due != step.due || !run.Holds() {
+			t.Errorf("on %q, %d cells were due, want %d", step.gpu, run.Due, step.due)
+		}
+		if got := p.Status().Service.Renderer; got != step.recorded {
+			t.Errorf("the ledger has %q, want %q", got, step.recorded)
+		}
+	}
 }
 
 func TestAURLLastsOnlyByItsInputs(t *testing.T) {

@@ -36,6 +36,8 @@ type Config struct {
 	// FontConfig, if set, is a fontconfig file that takes the place of the machine's and the user's.
 	// Painting then does without what only some processors have, too.
 	FontConfig string
+	// GPU, if set, is EGL or Vulkan, through which the machine's driver composites and draws WebGL.
+	GPU string
 }
 
 // Profile is what a browser is given at launch, and so keeps for life.
@@ -51,6 +53,8 @@ type Browser struct {
 	Profile
 	// Version is Chromium's, such as 156.0.8078.159.
 	Version string
+	// Renderer names what composites and draws WebGL.
+	Renderer string
 
 	process    *exec.Cmd
 	profileDir string
@@ -96,6 +100,9 @@ func launch(ctx context.Context, config Config, profile Profile) (*Browser, erro
 	if err == nil && config.PageBytes > 0 {
 		err = b.capPages(config.PageBytes)
 	}
+	if err == nil {
+		err = b.proveRenderer(ctx, config)
+	}
 	if err != nil {
 		b.Close()
 		return nil, launchFailure(config, err, b.stderr.String())
@@ -122,6 +129,9 @@ func (b *Browser) start(config Config) error {
 	b.process.Env = append(inheritedEnvironment(), "TMPDIR="+b.profileDir, "LC_ALL=C.UTF-8") // in the C locale, file names with accents are lost
 	if config.FontConfig != "" {
 		b.process.Env = append(b.process.Env, "FONTCONFIG_FILE="+config.FontConfig)
+	}
+	if config.GPU != "" {
+		b.process.Env = append(b.process.Env, driverEnvironment()...)
 	}
 	// Every child inherits stderr, so waiting for it to close waits for them all.
 	b.process.Stderr = b.stderr

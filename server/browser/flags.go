@@ -48,21 +48,28 @@ var commonFlags = []string{
 	// The last two let a document leave with a view transition ahead of our frames, after which no frame is ever finished.
 	"--disable-features=IsolateSandboxedIframes,BackForwardCache,DelayLayerTreeViewDeletionOnLocalSwap,SendEarlyFinalBeginMainFrame",
 
-	// WebGL and WebGPU without a GPU.
-	"--enable-unsafe-swiftshader",
 	"--enable-unsafe-webgpu",
-	"--enable-features=Vulkan",
-	"--use-vulkan=swiftshader",
-	"--use-webgpu-adapter=swiftshader",
 }
 
-var compositorFlags = map[string][]string{
-	api.CompositorGL:       {"--use-gl=angle", "--use-angle=swiftshader"},
-	api.CompositorSoftware: {"--disable-gpu-compositing"},
+// swiftShaderFlags give WebGL and WebGPU without a GPU.
+var swiftShaderFlags = []string{"--enable-unsafe-swiftshader", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-webgpu-adapter=swiftshader"}
+
+func drawingFlags(gpu, compositor string) []string {
+	flags := swiftShaderFlags
+	switch {
+	case gpu != "":
+		flags = slices.Concat(gpuFlags, interfaceFlags[gpu])
+	case compositor == api.CompositorGL:
+		flags = slices.Concat(flags, []string{"--use-gl=angle", "--use-angle=swiftshader"})
+	}
+	if compositor == api.CompositorSoftware {
+		flags = slices.Concat(flags, []string{"--disable-gpu-compositing"})
+	}
+	return flags
 }
 
 func flagsFor(config Config, compositor, profileDir string) []string {
-	flags := slices.Concat(commonFlags, compositorFlags[compositor], []string{"--user-data-dir=" + profileDir})
+	flags := slices.Concat(commonFlags, drawingFlags(config.GPU, compositor), []string{"--user-data-dir=" + profileDir})
 	if !roomInSharedMemory() {
 		flags = append(flags, "--disable-dev-shm-usage")
 	}

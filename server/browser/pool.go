@@ -20,7 +20,7 @@ type PoolConfig struct {
 	// may hold between jobs. 0 sets no bound.
 	RecycleJobs  int
 	RecycleBytes int64
-	// Lazy launches no browser until a page needs one.
+	// Lazy launches no browser until a page needs one. A GPU is proved at the start all the same.
 	Lazy bool
 	// Prove is run on each new browser, which also warms it. It may be nil.
 	Prove func(context.Context, *Browser) error
@@ -46,6 +46,7 @@ type Pool struct {
 	leased   int // slots
 	broken   int
 	replaced map[Why]int
+	renderer string // the first browser's
 }
 
 // Load is what a pool is doing at one moment.
@@ -64,6 +65,7 @@ func NewPool(ctx context.Context, config PoolConfig) (*Pool, error) {
 	if config.Log == nil {
 		config.Log = zap.NewNop()
 	}
+	config.Lazy = config.Lazy && config.GPU == ""
 	p := &Pool{config: config, replaced: map[Why]int{}}
 	p.closing, p.stop = context.WithCancel(context.Background())
 	launches := make(chan firstLaunch, config.Browsers)

@@ -94,15 +94,25 @@ func (s *slot) launch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if config.Prove != nil {
-		if err := config.Prove(ctx, b); err != nil {
-			b.Close()
-			return launchFailure(config.Config, err, b.stderr.String())
-		}
-		b.noteVitals() // only now, since a browser may try several ways to draw before its first frame
+	if err := s.prove(ctx, b); err != nil {
+		b.Close()
+		return launchFailure(config.Config, err, b.stderr.String())
 	}
 	s.browser.Store(b)
 	return nil
+}
+
+func (s *slot) prove(ctx context.Context, b *Browser) error {
+	if config := s.pool.config; config.Prove != nil {
+		if err := config.Prove(ctx, b); err != nil {
+			return err
+		}
+		b.noteVitals() // only now, since a browser may try several ways to draw before its first frame
+		if err := b.proveRenderer(ctx, config.Config); err != nil {
+			return err
+		}
+	}
+	return s.pool.keepToOneRenderer(b)
 }
 
 // dropEnded clears away a browser that has been ended, and counts it.

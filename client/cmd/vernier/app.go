@@ -39,7 +39,8 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 			return nil, err
 		}
 		a.private = service
-		return client.New(service.URL, client.WithToken(service.Token)), nil
+		own := client.New(service.URL, client.WithToken(service.Token))
+		return own, a.passOnGPUWarning(ctx, own)
 	}
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
@@ -50,6 +51,18 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 	}
 	a.server = parsed.Redacted()
 	return client.New(address, client.WithToken(cmp.Or(a.token, os.Getenv("VERNIER_TOKEN")))), nil
+}
+
+// passOnGPUWarning speaks for a private service, whose log nobody sees.
+func (a *app) passOnGPUWarning(ctx context.Context, own *client.Client) error {
+	if os.Getenv("VERNIER_GPU") == "" {
+		return nil
+	}
+	info, err := own.Info(ctx)
+	if err == nil && info.GPUWarning() != "" {
+		a.Complain(info.GPUWarning())
+	}
+	return err
 }
 
 // disconnect stops the private service, if there is one.

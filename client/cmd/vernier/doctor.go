@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -58,6 +59,7 @@ func doctor(ctx context.Context, a *app) error {
 	fact("vernier", version+" ("+commit+")")
 	fact("service", fmt.Sprintf("%s (%s), %s, %s", info.Version, info.Commit, where, ledger.Count(info.Limits.Browsers, "browser")))
 	fact("chromium", info.Chromium+", sandbox "+sandbox)
+	fact("renderer", describeGraphics(info))
 	fact("ffmpeg", info.FFmpeg)
 	fact("fonts", info.Fonts)
 	code := exit.Holds
@@ -72,6 +74,16 @@ func doctor(ctx context.Context, a *app) error {
 		a.PrintDiagnosis(show.Diagnosis{Name: exercise.name, OK: err == nil, Detail: detail})
 	}
 	return code
+}
+
+func describeGraphics(info *api.Info) string {
+	switch info.GPU {
+	case api.GPUHardware:
+		return info.Renderer + ", on a GPU"
+	case api.GPUEmulated:
+		return info.Renderer + ", on the CPU although --gpu is set"
+	}
+	return cmp.Or(info.Renderer, "SwiftShader") + ", on the CPU" // an older service has no other, and does not name it
 }
 
 func tryBrowser(ctx context.Context, service *client.Client) (string, error) {

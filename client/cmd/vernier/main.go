@@ -38,7 +38,7 @@ func rootCommand(a *app) *cobra.Command {
 		Long: `Vernier looks at pages and films from the outside, and answers with numbers.
 
 A SOURCE is a file, a URL or a folder: a site if it has an index.html, else each file in it.
-With no --server, vernier starts a vernierd of its own and stops it afterwards.
+With no --server, vernier starts a vernierd of its own and stops it afterwards. VERNIER_GPU=true gives it --gpu.
 
 Exit: 0 holds, 1 something failed, 2 bad usage, 3 nothing failed but something is unproven,
 4 could not run.`,

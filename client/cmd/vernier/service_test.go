@@ -101,7 +101,11 @@ func TestPrivateService(t *testing.T) {
 	if run := w.run(exit.Holds, "check", "contract", site.URL); run.stderr.Len() > 0 {
 		t.Errorf("the service's log showed: %s", &run.stderr)
 	}
-	w.run(exit.Holds, "doctor").says("ok    browser", "ok    encoder")
+	w.run(exit.Holds, "doctor").says("ok    browser", "ok    encoder", "SwiftShader, on the CPU")
+
+	w.env = append(w.env, "VERNIER_GPU=true", "VERNIER_BROWSERS=1", "LIBGL_ALWAYS_SOFTWARE=1",
+		"__EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json")
+	w.run(exit.Holds, "doctor").says("llvmpipe", "on the CPU although --gpu is set", "found only a driver that draws on the CPU", "ok    browser")
 
 	w.env = append(w.env, "VERNIER_CHROMIUM="+w.path("no-browser"))
 	w.run(exit.CouldNotRun, "doctor").says("did not start", "no-browser")

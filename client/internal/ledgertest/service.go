@@ -41,6 +41,8 @@ type Service struct {
 	Rules []api.RuleInfo
 	// Chromium is the version that it reports.
 	Chromium string
+	// GPU, if set, is the driver that it says it draws with.
+	GPU string
 
 	// A request that the gate has given up can outlast it, so the test and the handlers share these under a lock.
 	mu   sync.Mutex
@@ -56,7 +58,11 @@ func NewService(t testing.TB) *Service {
 	}}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /v1/info", func(w http.ResponseWriter, _ *http.Request) {
-		_ = json.NewEncoder(w).Encode(api.Info{Chromium: s.Chromium, FFmpeg: "8.0", Fonts: "f0", Limits: api.ServiceLimits{Browsers: 2}})
+		info := api.Info{Chromium: s.Chromium, FFmpeg: "8.0", Fonts: "f0", Renderer: "SwiftShader", GPU: api.GPUOff, Limits: api.ServiceLimits{Browsers: 2}}
+		if s.GPU != "" {
+			info.Renderer, info.GPU = s.GPU, api.GPUHardware
+		}
+		_ = json.NewEncoder(w).Encode(info)
 	})
 	routes.HandleFunc("GET /v1/checks", func(w http.ResponseWriter, _ *http.Request) {
 		var list api.CheckList
@@ -158,7 +164,7 @@ func readJob(r *http.Request) (Job, error) {
 var cue = regexp.MustCompile(`([\w.-]+)=([\w./]+)`)
 
 func (s *Service) judge(job Job) *api.Result {
-	result := &api.Result{Check: job.Check, RuleVersion: 1, ElapsedMS: 1, Renderer: api.Renderer{Chromium: s.Chromium, FFmpeg: "8.0", Fonts: "f0"}}
+	result := &api.Result{Check: job.Check, RuleVersion: 1, ElapsedMS: 1, Renderer: api.Renderer{Chromium: s.Chromium, FFmpeg: "8.0", Fonts: "f0", GPU: s.GPU}}
 	for _, name := range slices.Sorted(maps.Keys(job.Files)) {
 		result.Loaded = append(result.Loaded, api.Loaded{Path: name, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(job.Files[name])))})
 	}

@@ -1,6 +1,7 @@
 package visual
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -71,6 +72,7 @@ func rendererChange(before, now api.Renderer) string {
 	var changes []string
 	for _, part := range [][3]string{
 		{"Chromium", before.Chromium, now.Chromium}, {"fonts", before.Fonts, now.Fonts}, {"compositor", before.Compositor, now.Compositor},
+		{"GPU", cmp.Or(before.GPU, "none"), cmp.Or(now.GPU, "none")},
 	} {
 		if part[1] != part[2] {
 			changes = append(changes, fmt.Sprintf("%s %s → %s", part[0], part[1], part[2]))

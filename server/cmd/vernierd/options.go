@@ -36,6 +36,8 @@ func (o *options) flags() *pflag.FlagSet {
 	flags.BoolVar(&config.Offline, "offline", false, "pages reach nothing but their uploads and --allow")
 	flags.StringVar(&config.Chromium, "chromium", "", "`path` of the headless shell (default: the one on PATH)")
 	flags.StringVar(&config.Fonts, "fonts", "", "system, pinned, or a `folder` with the pinned set (default: pinned in the image and the tarball)")
+	flags.BoolVar(&config.GPU, "gpu", false, "composite and draw WebGL with the machine's graphics driver, or do not start")
+	flags.StringVar(&config.GPUAPI, "gpu-api", "", "how --gpu reaches the driver: egl or vulkan (default: egl)")
 	flags.BoolVar(&config.NoSandbox, "no-sandbox", false, "switch Chromium's sandbox off, as it always is for root")
 	flags.Int64Var(&limits.BodyBytes, "max-body-bytes", limits.BodyBytes, "largest request")
 	flags.IntVar(&limits.Files, "max-files", limits.Files, "most files in a request")
