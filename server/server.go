@@ -106,7 +106,7 @@ func (s *Server) acquire(ctx context.Context) (err error) {
 		Config: browser.Config{
 			Path: config.Chromium, Sandbox: config.sandboxed(), Dir: s.dir, PageBytes: limits.MemoryBytes, FontConfig: fontSet.ConfigFile, GPU: config.gpu(),
 		},
-		Browsers: limits.Browsers, Queue: limits.Queue, Prove: page.Prove, Log: config.Log,
+		Browsers: limits.Browsers, Queue: limits.Queue, Prove: page.Prove, Warm: page.Warm, Log: config.Log,
 		RecycleJobs: config.RecycleJobs, RecycleBytes: config.RecycleBytes, Lazy: config.LazyBrowsers,
 	})
 	if err != nil {

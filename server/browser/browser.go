@@ -62,8 +62,9 @@ type Browser struct {
 	killed     sync.Once
 	why        atomic.Pointer[Why]
 	spare      *Spare
-	jobs       int   // that have used it
-	vitals     []int // process ids, set before the browser is first lent
+	disposal   atomic.Pointer[Reply[cdp.Empty]] // of the last tab, unless it has been waited for
+	jobs       int                              // that have used it
+	vitals     []int                            // process ids, set before the browser is first lent
 }
 
 var errNoBrowser = errors.New("no headless Chromium on PATH: install Debian's chromium-headless-shell or Google's chrome-headless-shell, " +

@@ -45,6 +45,7 @@ func (b *Browser) ended() Why {
 // examine ends a browser that has died, does not answer, or still holds something of an earlier job, and says which.
 // No page may be open in it.
 func (b *Browser) examine() Why {
+	b.awaitDisposal()
 	// A write to a frozen browser can block, and heeds no context.
 	watchdog := time.AfterFunc(answerTimeout, func() { b.end(Frozen) })
 	open, err := Call(context.Background(), b.Session, target.GetBrowserContexts, cdp.Empty{})

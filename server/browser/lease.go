@@ -73,10 +73,14 @@ func (l *Lease) Watch(ctx context.Context) {
 
 // Lost says why the lent browser is no more, or "" if it is sound or none was lent. No page may be open in it.
 func (l *Lease) Lost() Why {
-	if b := l.lent.Swap(nil); b != nil {
+	switch b := l.lent.Swap(nil); {
+	case b == nil:
+		return ""
+	case b.disposal.Load() != nil && !b.lostAVital(): // it answered as its last page closed, and its slot examines it next
+		return b.ended()
+	default:
 		return b.examine()
 	}
-	return ""
 }
 
 // Abort kills the browser that this lease was given, if any, which ends every call to it.

@@ -24,6 +24,8 @@ type PoolConfig struct {
 	Lazy bool
 	// Prove is run on each new browser, which also warms it. It may be nil.
 	Prove func(context.Context, *Browser) error
+	// Warm is given each spare tab unless a job is waiting, to do ahead what would delay the next one. It may be nil.
+	Warm func(*Tab)
 	// Log may be nil.
 	Log *zap.Logger
 }

@@ -80,7 +80,10 @@ func (s *slot) prepare() (err error) {
 		err = s.launch(s.pool.closing)
 	}
 	if b := s.browser.Load(); b != nil {
-		b.makeSpare(s.pool.closing)
+		if s.pool.Load().Queued > 0 {
+			config.Warm = nil
+		}
+		b.makeSpare(s.pool.closing, config.Warm)
 	}
 	s.setBroken(err != nil)
 	return err

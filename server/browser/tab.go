@@ -5,6 +5,7 @@ import (
 	"net"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -26,11 +27,16 @@ type Tab struct {
 	Context cdp.BrowserContextID
 	Frame   cdp.FrameID
 
-	root Session
+	// Equipped is for whoever gives the tab its scripts, to note that it has them.
+	Equipped bool
+
+	root    Session
+	browser *Browser
 }
 
 // NewTab makes a tab whose every connection goes through the proxy at a host:port, or directly if that is empty.
 func (b *Browser) NewTab(ctx context.Context, proxy string) (*Tab, error) {
+	b.awaitDisposal()
 	// Not abandoned with ctx: a context that is made must be known, to be disposed of.
 	making, cancel := context.WithTimeout(context.WithoutCancel(ctx), makeWithin)
 	defer cancel()
@@ -38,7 +44,7 @@ func (b *Browser) NewTab(ctx context.Context, proxy string) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	tab := &Tab{Context: made.BrowserContextID, root: b.Session}
+	tab := &Tab{Context: made.BrowserContextID, root: b.Session, browser: b}
 	if err := tab.open(ctx); err != nil {
 		tab.Close()
 		return nil, err
@@ -58,11 +64,27 @@ func (t *Tab) open(ctx context.Context) error {
 	return err
 }
 
-// Close disposes of the tab and everything that it stored or opened.
+// Close disposes of the tab and everything that it stored or opened. It returns once the tab can begin no download.
+// The rest is waited for by whoever next needs the browser, so that a job's answer need not.
 func (t *Tab) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), closeWithin)
 	defer cancel()
-	_ = Send(t.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.Context}).Err(ctx)
+	refusal := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.Context, EventsEnabled: new(true)}
+	answered := Send(t.root, cdpbrowser.SetDownloadBehavior, refusal).Err(ctx) == nil
+	disposal := Send(t.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.Context})
+	if answered {
+		t.browser.disposal.Store(&disposal)
+	} else {
+		_ = disposal.Err(ctx)
+	}
+}
+
+func (b *Browser) awaitDisposal() {
+	if disposal := b.disposal.Swap(nil); disposal != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), closeWithin)
+		defer cancel()
+		_ = disposal.Err(ctx) // examine finds a context that is left
+	}
 }
 
 // Spare is a tab made between jobs, so that the next need not wait for a renderer to start.
@@ -73,7 +95,7 @@ type Spare struct {
 }
 
 // makeSpare may fail: the next job then makes its own tab, and meets the cause itself.
-func (b *Browser) makeSpare(ctx context.Context) {
+func (b *Browser) makeSpare(ctx context.Context, warm func(*Tab)) {
 	if b.spare != nil {
 		return
 	}
@@ -87,6 +109,11 @@ func (b *Browser) makeSpare(ctx context.Context) {
 	if err != nil {
 		_ = listener.Close()
 		return
+	}
+	if warm != nil {
+		// A write to a frozen browser can block, and heeds no context.
+		defer context.AfterFunc(ctx, func() { b.end(Frozen) })()
+		warm(tab)
 	}
 	b.spare = &Spare{Tab: tab, Proxy: listener}
 }

@@ -67,10 +67,13 @@ func (p *Page) setUp(ctx context.Context) error {
 		browser.Send(s, network.Enable, networkBuffers),
 		browser.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: tellBinding}),
 		browser.Send(s, target.SetAutoAttach, attachToWorkers),
-		browser.Send(s, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: p.settings.wrap(documentScript)}),
 		browser.Send(s, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: true}),
 		p.catchDownloads(),
 	}
+	if !p.tab.Equipped {
+		commands = append(commands, addScript(s, defineToolkit))
+	}
+	commands = append(commands, addScript(s, p.settings.startToolkit()))
 	commands = append(commands, p.emulate()...)
 	if err := await(ctx, commands...); err != nil {
 		return err

@@ -52,7 +52,8 @@ function shownCharacters(canvas) {
  */
 function missingCodePoints(canvas) {
   const SIDE = 64;
-  const context = new OffscreenCanvas(SIDE, SIDE).getContext('2d', { willReadFrequently: true });
+  const shown = shownCharacters(canvas);
+  const context = shown.size && new OffscreenCanvas(SIDE, SIDE).getContext('2d', { willReadFrequently: true });
   if (!context) return [];
   const metricsOf = (/** @type {string} */ character) => {
     const { width, actualBoundingBoxAscent, actualBoundingBoxDescent } = context.measureText(character);
@@ -63,7 +64,7 @@ function missingCodePoints(canvas) {
     context.fillText(character, SIDE / 4, SIDE * 3 / 4);
     return context.getImageData(0, 0, SIDE, SIDE).data.join();
   };
-  return [...shownCharacters(canvas)].flatMap(([font, characters]) => {
+  return [...shown].flatMap(([font, characters]) => {
     context.font = font;
     const metrics = metricsOf(NEVER_ASSIGNED);
     const alike = [...characters].filter(character => metricsOf(character) === metrics);
