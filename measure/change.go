@@ -37,12 +37,27 @@ func NewChangeMeter(first *image.NRGBA) *ChangeMeter {
 // Of gives the most levels by which the mean of any square of 8 px differs from the first frame's, less a fifth
 // of that square's contrast with its neighbours there.
 func (m *ChangeMeter) Of(frame *image.NRGBA) (levels int) {
-	now := blockMeans(frame)
-	sharedSize(m.first, now)
-	for i, discount := range m.discounts {
-		levels = max(levels, levelsApart(m.first.Pix[4*i:], now.Pix[4*i:])-discount)
+	return m.Within(frame, []image.Rectangle{{Max: frame.Rect.Size()}})
+}
+
+// Within is Of for only the squares that these boxes touch.
+func (m *ChangeMeter) Within(frame *image.NRGBA, boxes []image.Rectangle) (levels int) {
+	sharedSize(m.first, &image.NRGBA{Rect: blocksIn(image.Rectangle{Max: frame.Rect.Size()})})
+	for _, box := range boxes {
+		blocks := blocksIn(box).Intersect(m.first.Rect)
+		for y := blocks.Min.Y; y < blocks.Max.Y; y++ {
+			for x := blocks.Min.X; x < blocks.Max.X; x++ {
+				i, now := y*m.first.Rect.Dx()+x, blockMean(frame, x, y)
+				levels = max(levels, levelsApart(m.first.Pix[4*i:], []uint8{now.R, now.G, now.B, now.A})-m.discounts[i])
+			}
+		}
 	}
 	return levels
+}
+
+// blocksIn gives the blocks that a box of pixels touches.
+func blocksIn(box image.Rectangle) image.Rectangle {
+	return image.Rectangle{Min: box.Min.Div(changeBlock), Max: box.Max.Add(image.Pt(changeBlock-1, changeBlock-1)).Div(changeBlock)}
 }
 
 // levelsApart is the worst channel's error, as Differ counts it.
@@ -54,21 +69,21 @@ func levelsApart(p, q []uint8) int {
 
 // blockMeans gives a pixel for each block. Those at the right and the bottom may be smaller.
 func blockMeans(p *image.NRGBA) *image.NRGBA {
-	size := p.Rect.Size()
-	out := image.NewNRGBA(image.Rect(0, 0, (size.X+changeBlock-1)/changeBlock, (size.Y+changeBlock-1)/changeBlock))
-	block := image.NRGBA{Stride: p.Stride}
-	for y := 0; y < size.Y; y += changeBlock {
-		for x := 0; x < size.X; x += changeBlock {
-			block.Pix, block.Rect = p.Pix[y*p.Stride+4*x:], image.Rect(0, 0, min(changeBlock, size.X-x), min(changeBlock, size.Y-y))
-			out.SetNRGBA(x/changeBlock, y/changeBlock, blockMean(&block))
+	out := image.NewNRGBA(blocksIn(image.Rectangle{Max: p.Rect.Size()}))
+	for y := range out.Rect.Dy() {
+		for x := range out.Rect.Dx() {
+			out.SetNRGBA(x, y, blockMean(p, x, y))
 		}
 	}
 	return out
 }
 
-// blockMean is Mean. A whole opaque block is summed by words, in lanes of 16 bits.
-func blockMean(block *image.NRGBA) color.NRGBA {
+// blockMean is the Mean of the block in a column and a line of them. A whole opaque one is summed by words, in lanes of 16 bits.
+func blockMean(p *image.NRGBA, column, line int) color.NRGBA {
 	const lanes, pixels = 0x00ff00ff_00ff00ff, changeBlock * changeBlock
+	left, top := column*changeBlock, line*changeBlock
+	block := &image.NRGBA{Pix: p.Pix[top*p.Stride+4*left:], Stride: p.Stride}
+	block.Rect.Max = image.Pt(min(changeBlock, p.Rect.Dx()-left), min(changeBlock, p.Rect.Dy()-top))
 	if area(block) != pixels {
 		return Mean(block)
 	}

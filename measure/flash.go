@@ -34,6 +34,7 @@ type FlashMeter struct {
 	size, grid          image.Point
 	columnEnds, rowEnds []int // the x after each column of cells, and the y after each row
 	light               []light
+	touched             []bool // the cells whose light may have changed in the latest frame
 	general, red        flashCounter
 	broad, all          Flashing
 }
@@ -48,7 +49,7 @@ func NewFlashMeter(size image.Point) *FlashMeter {
 	m := &FlashMeter{size: size, grid: image.Pt(cells(size.X), cells(size.Y))}
 	m.columnEnds, m.rowEnds = cellEnds(size.X, m.grid.X), cellEnds(size.Y, m.grid.Y)
 	count := m.grid.X * m.grid.Y
-	m.light = make([]light, count)
+	m.light, m.touched = make([]light, count), make([]bool, count)
 	m.general, m.red = newFlashCounter(count, brightnessOf, apartInBrightness), newFlashCounter(count, rednessOf, apartInRed)
 	return m
 }
@@ -63,9 +64,14 @@ func cellEnds(pixels, cells int) []int {
 
 // Add takes the next frame. Times must not fall, and alpha is ignored.
 func (m *FlashMeter) Add(picture *image.NRGBA, atMS float64) {
-	m.average(picture)
+	m.AddChanged(picture, []image.Rectangle{{Max: m.size}}, atMS)
+}
+
+// AddChanged is Add for a frame that is the same as the last outside these boxes. Those of the first frame must cover it.
+func (m *FlashMeter) AddChanged(picture *image.NRGBA, changed []image.Rectangle, atMS float64) {
+	m.average(picture, changed)
 	for _, counter := range []*flashCounter{&m.red, &m.general} {
-		counter.add(m.light, atMS)
+		counter.add(m.light, m.touched, atMS)
 		for _, way := range []direction{rising, falling} {
 			m.raise(&m.all, counter, way, atMS)
 			m.raise(&m.broad, counter, way, atMS)
@@ -77,12 +83,28 @@ func (m *FlashMeter) Add(picture *image.NRGBA, atMS float64) {
 // patches at least three quarters of a degree across, and so leaves out the flicker of scrolling text.
 func (m *FlashMeter) Worst() (broad, all Flashing) { return m.broad, m.all }
 
-func (m *FlashMeter) average(picture *image.NRGBA) {
+// average brings up to date the light of the cells that the boxes touch.
+func (m *FlashMeter) average(picture *image.NRGBA, boxes []image.Rectangle) {
+	cellAt := func(x, y int) image.Point { return image.Pt(x*m.grid.X/m.size.X, y*m.grid.Y/m.size.Y) }
+	clear(m.touched)
+	for _, box := range boxes {
+		if box = box.Intersect(image.Rectangle{Max: m.size}); box.Empty() {
+			continue
+		}
+		first, last := cellAt(box.Min.X, box.Min.Y), cellAt(box.Max.X-1, box.Max.Y-1)
+		for y := first.Y; y <= last.Y; y++ {
+			for x := first.X; x <= last.X; x++ {
+				m.touched[y*m.grid.X+x] = true
+			}
+		}
+	}
 	top := 0
 	for y, bottom := range m.rowEnds {
 		left := 0
 		for x, right := range m.columnEnds {
-			m.light[y*m.grid.X+x] = meanLight(picture.Pix[top*picture.Stride+4*left:], picture.Stride, right-left, bottom-top)
+			if i := y*m.grid.X + x; m.touched[i] {
+				m.light[i] = meanLight(picture.Pix[top*picture.Stride+4*left:], picture.Stride, right-left, bottom-top)
+			}
 			left = right
 		}
 		top = bottom
@@ -117,13 +139,10 @@ func (m *FlashMeter) raise(record *Flashing, counter *flashCounter, way directio
 	field := image.Pt(int(math.Ceil(fieldAcross*scale)), int(math.Ceil(fieldDown*scale)))
 	for {
 		changes := int(2*record.PerSecond) + 1
-		flashing := newCellSet(m.grid, func(x, y int) bool {
-			cell := &counter.cells[y*m.grid.X+x]
-			return cell.moving && cell.way == way && cell.recent >= changes
-		})
-		if float64(flashing.within(image.Rectangle{Max: m.grid})) <= flashingShare*fieldCells {
+		if float64(counter.flashing(way, changes)) <= flashingShare*fieldCells {
 			return
 		}
+		flashing := newCellSet(m.grid, func(x, y int) bool { return counter.cells[y*m.grid.X+x].flashes(way, changes) })
 		if record == &m.broad {
 			flashing = flashing.opened(int(math.Round(scale)))
 		}

@@ -93,19 +93,24 @@ func (k *key) alpha(pixel []uint8) uint8 { return k[0][pixel[0]] | k[1][pixel[1]
 // borderMedian returns the median of each colour channel over the outermost pixels.
 func borderMedian(p *image.NRGBA) (median [3]uint8) {
 	size := p.Rect.Size()
-	for c := range median {
-		var levels []uint8
-		for y := range size.Y {
-			line, step := row(p, y), max(size.X-1, 1)
-			if y == 0 || y == size.Y-1 {
-				step = 1
-			}
-			for x := 0; x < size.X; x += step {
-				levels = append(levels, line[4*x+c])
+	var counts [3][256]int
+	pixels := 0
+	for y := range size.Y {
+		line, step := row(p, y), max(size.X-1, 1)
+		if y == 0 || y == size.Y-1 {
+			step = 1
+		}
+		for x := 0; x < size.X; x += step {
+			pixels++
+			for c := range counts {
+				counts[c][line[4*x+c]]++
 			}
 		}
-		slices.Sort(levels)
-		median[c] = levels[len(levels)/2]
+	}
+	for c := range median {
+		for upTo := counts[c][0]; upTo <= pixels/2 && median[c] < 255; upTo += counts[c][median[c]] {
+			median[c]++
+		}
 	}
 	return median
 }

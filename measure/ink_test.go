@@ -78,7 +78,7 @@ func TestBlockMeanIsTheMean(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		block := anyPicture(t, image.Pt(changeBlock, changeBlock))
 		for _, p := range []*image.NRGBA{block, Over(block, white)} {
-			if got, want := blockMean(p), Mean(p); got != want {
+			if got, want := blockMean(p, 0, 0), Mean(p); got != want {
 				t.Fatalf("got %v, want %v", got, want)
 			}
 		}

@@ -62,11 +62,17 @@ func (s *swing) follow(now shade, apart func(low, high shade) bool) (turned bool
 	return turned
 }
 
+// flashes reports whether the cell is now changing in a direction, and has made so many changes in the last second.
+func (s *swing) flashes(way direction, changes int) bool {
+	return s.moving && s.way == way && s.recent >= changes
+}
+
 // flashCounter counts each cell's changes of one kind in the last second.
 type flashCounter struct {
 	shadeOf func(light) shade
 	apart   func(low, high shade) bool
 	cells   []swing
+	moving  []int32 // the cells that are
 	begun   bool
 	turns   []turns // oldest first
 }
@@ -81,20 +87,41 @@ func newFlashCounter(cells int, shadeOf func(light) shade, apart func(low, high 
 	return flashCounter{shadeOf: shadeOf, apart: apart, cells: make([]swing, cells)}
 }
 
-func (c *flashCounter) add(frame []light, atMS float64) {
+// flashing counts the cells for which swing.flashes holds.
+func (c *flashCounter) flashing(way direction, changes int) (count int) {
+	for _, i := range c.moving {
+		if c.cells[i].flashes(way, changes) {
+			count++
+		}
+	}
+	return count
+}
+
+// add looks only at the touched cells, since one that keeps its light neither moves nor turns.
+func (c *flashCounter) add(frame []light, touched []bool, atMS float64) {
 	for ; len(c.turns) > 0 && atMS-c.turns[0].atMS > flashWindowMS; c.turns = c.turns[1:] {
 		for _, i := range c.turns[0].cells {
 			c.cells[i].recent--
 		}
 	}
+	for _, i := range c.moving {
+		c.cells[i].moving = false
+	}
+	c.moving = c.moving[:0]
 	latest := turns{atMS: atMS}
 	for i, l := range frame {
+		if !touched[i] {
+			continue
+		}
 		cell, now := &c.cells[i], c.shadeOf(l)
 		if !c.begun {
 			cell.low, cell.high = now, now
 		} else if cell.follow(now, c.apart) {
 			cell.recent++
 			latest.cells = append(latest.cells, int32(i))
+		}
+		if cell.moving {
+			c.moving = append(c.moving, int32(i))
 		}
 	}
 	c.begun, c.turns = true, append(c.turns, latest)

@@ -18,7 +18,8 @@ type display struct {
 	notes       []string
 
 	convert  *filter
-	converts shape // what convert was made for
+	converts shape         // what convert was made for
+	drawn    *astiav.Frame // what convert gave last; nil before the first
 }
 
 func newDisplay(in *input, first *astiav.Frame) (*display, error) {
@@ -53,28 +54,43 @@ func hasAlpha(frame *astiav.Frame) bool {
 	return false
 }
 
-// draw writes the frame to pix as RGBA of the display's size.
-func (d *display) draw(pix []byte, frame *astiav.Frame) (err error) {
+// draw makes pix, which is RGBA of the display's size and holds the frame drawn last, hold this one. It returns the boxes that it wrote.
+func (d *display) draw(pix []byte, frame *astiav.Frame) ([]image.Rectangle, error) {
+	upright, err := d.upright(frame)
+	if err != nil {
+		return nil, d.cannotConvert(frame, err)
+	}
+	boxes := []image.Rectangle{{Max: d.size}}
+	if d.drawn == nil {
+		d.drawn = astiav.AllocFrame()
+	} else if alikeInLayout(d.drawn, upright) {
+		boxes = changedBoxes(d.drawn, upright)
+	}
+	d.drawn.Unref()
+	if err := d.drawn.Ref(upright); err != nil {
+		return nil, d.cannotConvert(frame, err)
+	}
+	if upright.PixelFormat() == astiav.PixelFormatRgba {
+		copyBoxes(pix, func(y int) []byte { return frameRow(upright, y, 4*d.size.X) }, boxes)
+	} else {
+		yuv420ToRGBA(pix, upright, boxes...)
+	}
+	return boxes, nil
+}
+
+// upright gives the frame at the display's size and orientation. It is good until the next call.
+func (d *display) upright(frame *astiav.Frame) (_ *astiav.Frame, err error) {
 	use, _ := colorsToUse(d.in.video.CodecParameters().CodecID(), d.in.outerColors, frame)
 	// The scaler is told only the matrix and the range, so that it changes no gamut.
 	colors{use.space, untagged.primaries, untagged.transfer, use.levels}.tagFrame(frame)
 	if now := shapeOf(frame); d.convert == nil || now != d.converts { // screen recordings change size as they go
 		d.convert.free()
 		if d.convert, err = newFilter(d.filters(now), now); err != nil {
-			return d.cannotConvert(frame, err)
+			return nil, err
 		}
 		d.converts = now
 	}
-	upright, err := d.convert.apply(frame)
-	switch {
-	case err != nil:
-		return d.cannotConvert(frame, err)
-	case upright.PixelFormat() == astiav.PixelFormatRgba:
-		copyRGBA(pix, upright)
-	default:
-		yuv420ToRGBA(pix, upright)
-	}
-	return nil
+	return d.convert.apply(frame)
 }
 
 // filters bring a frame to the display's size and orientation, in RGBA or else still in 4:2:0.
@@ -96,7 +112,11 @@ func (d *display) cannotConvert(frame *astiav.Frame, cause error) error {
 }
 
 func (d *display) free() {
-	if d != nil {
-		d.convert.free()
+	if d == nil {
+		return
+	}
+	d.convert.free()
+	if d.drawn != nil {
+		d.drawn.Free()
 	}
 }

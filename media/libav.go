@@ -66,9 +66,16 @@ func rawFormat(f *astiav.FormatContext) *C.AVFormatContext {
 }
 
 // frameRow returns the first n bytes of a row of a packed frame, in place.
-func frameRow(f *astiav.Frame, y, n int) []byte {
+func frameRow(f *astiav.Frame, y, n int) []byte { return planeRow(f, 0, y, n) }
+
+func planeRow(f *astiav.Frame, plane, y, n int) []byte {
 	raw := rawFrame(f)
-	return unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(raw.data[0]), y*int(raw.linesize[0]))), n)
+	return unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(raw.data[plane]), y*int(raw.linesize[plane]))), n)
+}
+
+// alikeInLayout reports whether the same samples mean the same pixels in both frames.
+func alikeInLayout(a, b *astiav.Frame) bool {
+	return shapeOf(a) == shapeOf(b) && rawFrame(a).chroma_location == rawFrame(b).chroma_location
 }
 
 // payload returns a packet's bytes in place.

@@ -7,8 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 // process is one worker, as its parent sees it.
@@ -17,7 +15,7 @@ type process struct {
 	stdin    io.WriteCloser // the worker lives only while this is open
 	requests *gob.Encoder
 	replies  *gob.Decoder
-	canvas   *os.File // read, never mapped, so that a worker that shrinks it cannot crash us
+	canvas   *os.File // see newCanvas
 	pipe     *os.File // the replies
 	exited   chan struct{}
 }
@@ -28,11 +26,11 @@ func startProcess(limits Limits) (_ *process, err error) {
 			err = fmt.Errorf("starting a media worker: %w", err)
 		}
 	}()
-	descriptor, err := unix.MemfdCreate("frame", unix.MFD_CLOEXEC)
+	canvas, err := newCanvas()
 	if err != nil {
 		return nil, err
 	}
-	p := &process{canvas: os.NewFile(uintptr(descriptor), "frame"), exited: make(chan struct{})}
+	p := &process{canvas: canvas, exited: make(chan struct{})}
 	if err := p.start(); err != nil {
 		p.closeFiles()
 		return nil, err

@@ -1,8 +1,11 @@
 package media
 
 import (
+	"cmp"
 	"context"
 	"image"
+	"slices"
+	"syscall"
 
 	"github.com/vernier/vernier/client/api"
 )
@@ -28,9 +31,14 @@ type Frame struct {
 
 // Reader gives a file's frames in order, as a player would display them. It is not safe for concurrent use.
 type Reader struct {
-	lease *lease // nil once closed
-	path  string
-	info  Info
+	lease  *lease // nil once closed
+	path   string
+	info   Info
+	canvas []byte // where the worker draws
+
+	// Follow fills two pictures in turn. The first is the next to be filled, and lacks what changed in the second.
+	followed [2]*image.NRGBA
+	lacking  []image.Rectangle
 }
 
 // Open starts to read an image or a video. The Reader holds a worker until it is closed or ctx ends.
@@ -48,7 +56,12 @@ func (w *Workers) Open(ctx context.Context, path string) (*Reader, error) {
 		l.release()
 		return nil, err
 	}
-	return &Reader{lease: l, path: path, info: answer.Info}, nil
+	r := &Reader{lease: l, path: path, info: answer.Info}
+	if r.canvas, err = mapCanvas(l.canvas, r.info, syscall.PROT_READ); err != nil {
+		r.Close()
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return r, nil
 }
 
 // Info describes the file.
@@ -64,18 +77,51 @@ func (r *Reader) Next() (Frame, error) { return r.frame(request{Op: opNext}) }
 func (r *Reader) At(ms float64) (Frame, error) { return r.frame(request{Op: opAt, MS: ms}) }
 
 func (r *Reader) frame(move request) (Frame, error) {
-	if r.lease == nil {
-		return Frame{}, errClosed
-	}
-	answer, err := r.lease.ask(move)
+	answer, err := r.move(move)
 	if err != nil {
 		return Frame{}, err
 	}
-	picture := image.NewNRGBA(image.Rect(0, 0, r.info.Width, r.info.Height))
-	if _, err := r.lease.canvas.ReadAt(picture.Pix, 0); err != nil {
-		return Frame{}, r.lease.lost()
+	r.followed = [2]*image.NRGBA{}
+	return Frame{Picture: r.copyOfCanvas(), AtMS: answer.AtMS, Index: answer.Index}, nil
+}
+
+// Follow is Next for a caller that keeps no picture: each is the Reader's, and is good until the second call after.
+// Outside the changed boxes, it is the same as the one that Follow gave before.
+func (r *Reader) Follow() (_ Frame, changed []image.Rectangle, err error) {
+	answer, err := r.move(request{Op: opNext})
+	if err != nil {
+		return Frame{}, nil, err
 	}
-	return Frame{Picture: picture, AtMS: answer.AtMS, Index: answer.Index}, nil
+	whole := image.Rect(0, 0, r.info.Width, r.info.Height)
+	for _, box := range answer.Changed {
+		changed = append(changed, box.Intersect(whole)) // the worker's word is not enough
+	}
+	picture, last := r.followed[0], r.followed[1]
+	if last == nil {
+		changed = []image.Rectangle{whole}
+	}
+	if picture == nil {
+		picture = r.copyOfCanvas()
+	} else {
+		row := func(y int) []byte { return r.canvas[y*picture.Stride:][:picture.Stride] }
+		copyBoxes(picture.Pix, row, changed)
+		if !slices.Equal(r.lacking, changed) {
+			copyBoxes(picture.Pix, row, r.lacking)
+		}
+	}
+	r.followed, r.lacking = [2]*image.NRGBA{last, picture}, changed
+	return Frame{Picture: picture, AtMS: answer.AtMS, Index: answer.Index}, changed, nil
+}
+
+func (r *Reader) move(to request) (reply, error) {
+	if r.lease == nil {
+		return reply{}, errClosed
+	}
+	return r.lease.ask(to)
+}
+
+func (r *Reader) copyOfCanvas() *image.NRGBA {
+	return &image.NRGBA{Pix: slices.Clone(r.canvas), Stride: 4 * r.info.Width, Rect: image.Rect(0, 0, r.info.Width, r.info.Height)}
 }
 
 // Probe is Workers.Probe of this file. Once Next has returned io.EOF, it has only the sound left to decode.
@@ -96,5 +142,6 @@ func (r *Reader) Close() {
 		r.lease.kill()
 	}
 	r.lease.release()
+	_ = syscall.Munmap(r.canvas) // fails only if nothing was mapped
 	r.lease = nil
 }

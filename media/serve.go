@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"syscall"
@@ -51,6 +52,7 @@ type reply struct {
 	Info    Info
 	AtMS    float64
 	Index   int
+	Changed []image.Rectangle // the parts of the canvas that were drawn anew
 }
 
 func serveIfWorker() {
@@ -66,6 +68,7 @@ type server struct {
 	limits Limits
 	tell   *gob.Encoder
 	player *player
+	shared *os.File // what canvas maps
 	canvas []byte
 	drawn  int // the index of the frame on the canvas
 }
@@ -83,7 +86,7 @@ func serve() error {
 		}
 	}
 	countDemuxerErrors()
-	s.tell = to
+	s.tell, s.shared = to, os.NewFile(canvasDescriptor, "frame")
 	requests := make(chan request)
 	// The pipe closes when the parent dies, however it dies, and this goroutine sees that even while a decoder
 	// is stuck. Pdeathsig would also fire when the parent merely retired the thread that started us.
@@ -140,27 +143,24 @@ func (s *server) open(path string) (info Info, err error) {
 	if info, err = s.player.info(path); err != nil {
 		return Info{}, err
 	}
-	size := 4 * info.Width * info.Height
-	if err := syscall.Ftruncate(canvasDescriptor, int64(size)); err != nil {
-		return Info{}, err
-	}
 	s.drawn = -1
-	s.canvas, err = syscall.Mmap(canvasDescriptor, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	s.canvas, err = mapCanvas(s.shared, info, syscall.PROT_READ|syscall.PROT_WRITE)
 	return info, err
 }
 
 // show puts the player's frame on the canvas, unless moving to it failed.
-func (s *server) show(moved error) (reply, error) {
+func (s *server) show(moved error) (answer reply, err error) {
 	if moved != nil {
 		return reply{}, moved
 	}
 	if s.drawn != s.player.index {
-		if err := s.player.display.draw(s.canvas, s.player.shown); err != nil {
+		if answer.Changed, err = s.player.display.draw(s.canvas, s.player.shown); err != nil {
 			return reply{}, err
 		}
 		s.drawn = s.player.index
 	}
-	return reply{AtMS: s.player.shownMS, Index: s.player.index}, nil
+	answer.AtMS, answer.Index = s.player.shownMS, s.player.index
+	return answer, nil
 }
 
 func (s *server) close() (err error) {
@@ -168,7 +168,7 @@ func (s *server) close() (err error) {
 		s.player.close()
 	}
 	if s.canvas != nil {
-		err = errors.Join(syscall.Munmap(s.canvas), syscall.Ftruncate(canvasDescriptor, 0))
+		err = errors.Join(syscall.Madvise(s.canvas, syscall.MADV_REMOVE), syscall.Munmap(s.canvas))
 	}
 	s.player, s.canvas = nil, nil
 	return err

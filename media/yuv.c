@@ -17,21 +17,25 @@ INLINE uint8_t *row(const AVFrame *frame, int plane, int y) {
 
 INLINE float sample(const uint8_t *line, int x, int deep) { return deep ? ((const uint16_t *)line)[x] : line[x]; }
 
+INLINE float between_rows(const uint8_t *near, const uint8_t *far, int x, int deep) {
+	return 0.75f * sample(near, x, deep) + 0.25f * sample(far, x, deep);
+}
+
 INLINE uint32_t level(float value) {
 	int rounded = (int)(value + 0.5f);
 	rounded = FFMAX(rounded, 0);
 	return FFMIN(rounded, 255);
 }
 
-// Interpolates one chroma plane, about zero, for every pixel of row y.
-INLINE void widen_chroma(const AVFrame *from, int plane, int y, int deep, float zero, float *restrict half, float *restrict full) {
-	int across = (from->width + 1) / 2, down = (from->height + 1) / 2;
+// Interpolates one chroma plane, about zero, for the pixels of row y that lie in a box.
+INLINE void widen_chroma(const AVFrame *from, int plane, int y, box in, int deep, float zero, float *restrict half, float *restrict full) {
+	int first = in.left / 2, across = (in.right + 1) / 2 - first, down = (from->height + 1) / 2;
 	const uint8_t *near = row(from, plane, y / 2);
 	const uint8_t *far = row(from, plane, y % 2 ? FFMIN(y / 2 + 1, down - 1) : FFMAX(y / 2 - 1, 0));
 	for (int x = 0; x < across; x++)
-		half[x + 1] = 0.75f * sample(near, x, deep) + 0.25f * sample(far, x, deep) - zero;
-	half[0] = half[1];
-	half[across + 1] = half[across];
+		half[x + 1] = between_rows(near, far, first + x, deep) - zero;
+	half[0] = between_rows(near, far, FFMAX(first - 1, 0), deep) - zero;
+	half[across + 1] = between_rows(near, far, FFMIN(first + across, (from->width - 1) / 2), deep) - zero;
 
 	// JPEG sites a chroma sample between its two pixels, and video on the left one.
 	int centred = from->chroma_location == AVCHROMA_LOC_CENTER;
@@ -42,35 +46,35 @@ INLINE void widen_chroma(const AVFrame *from, int plane, int y, int deep, float 
 	}
 }
 
-INLINE void decode(const AVFrame *from, int bits, int deep, coding k, uint8_t *to, float *scratch) {
-	int width = from->width;
+INLINE void decode(const AVFrame *from, box in, int bits, int deep, coding k, uint8_t *to, float *scratch) {
+	int width = in.right - in.left;
 	float *cb = scratch, *cr = cb + width + 4, *half = cr + width + 4;
 	float gain = 255 / k.luma_swing, kg = 1 - k.kr - k.kb;
 	float red = 2 * (1 - k.kr) * 255 / k.chroma_swing, blue = 2 * (1 - k.kb) * 255 / k.chroma_swing;
 	float green_cr = red * k.kr / kg, green_cb = blue * k.kb / kg;
-	for (int y = 0; y < from->height; y++) {
-		widen_chroma(from, 1, y, deep, 1 << (bits - 1), half, cb);
-		widen_chroma(from, 2, y, deep, 1 << (bits - 1), half, cr);
-		const uint8_t *luma = row(from, 0, y);
-		uint32_t *restrict pixels = (uint32_t *)to + (ptrdiff_t)y * width;
+	for (int y = in.top; y < in.bottom; y++) {
+		widen_chroma(from, 1, y, in, deep, 1 << (bits - 1), half, cb);
+		widen_chroma(from, 2, y, in, deep, 1 << (bits - 1), half, cr);
+		const uint8_t *luma = row(from, 0, y) + (in.left << deep);
+		uint32_t *restrict pixels = (uint32_t *)to + (ptrdiff_t)y * from->width + in.left;
 		for (int x = 0; x < width; x++) {
 			float grey = (sample(luma, x, deep) - k.black) * gain;
 			pixels[x] = level(grey + red * cr[x]) | level(grey - green_cr * cr[x] - green_cb * cb[x]) << 8 |
 				level(grey + blue * cb[x]) << 16 | 0xff000000;
 		}
 		if (from->format == AV_PIX_FMT_YUVA420P) {
-			const uint8_t *alpha = row(from, 3, y);
+			const uint8_t *alpha = row(from, 3, y) + in.left;
 			for (int x = 0; x < width; x++)
 				pixels[x] = (pixels[x] & 0xffffff) | (uint32_t)alpha[x] << 24;
 		}
 	}
 }
 
-VECTORISED void yuv420_to_rgba(const AVFrame *from, int bits, coding k, uint8_t *to, float *scratch) {
+VECTORISED void yuv420_to_rgba(const AVFrame *from, box in, int bits, coding k, uint8_t *to, float *scratch) {
 	if (bits > 8) // a constant in each call, so that each depth gets loops of its own
-		decode(from, bits, 1, k, to, scratch);
+		decode(from, in, bits, 1, k, to, scratch);
 	else
-		decode(from, bits, 0, k, to, scratch);
+		decode(from, in, bits, 0, k, to, scratch);
 }
 
 // Averages sums of two rows down to half width, weighing 1:2:1 about each even pixel. Sums start at index 1.

@@ -10,6 +10,7 @@ package media
 import "C"
 
 import (
+	"image"
 	"unsafe"
 
 	"github.com/asticode/go-astiav"
@@ -45,11 +46,15 @@ func (s shape) coding() C.coding {
 
 func scratchFor(frame *astiav.Frame) *C.float { return &make([]C.float, 3*(frame.Width()+4))[0] }
 
-// yuv420ToRGBA writes a frame whose shape is420 to pix, with no gap between rows.
-func yuv420ToRGBA(pix []byte, frame *astiav.Frame) {
+// yuv420ToRGBA writes boxes of a frame whose shape is420 to pix, which has no gap between rows. Each box begins at an even x.
+func yuv420ToRGBA(pix []byte, frame *astiav.Frame, boxes ...image.Rectangle) {
 	s := shapeOf(frame)
 	pix = pix[:4*s.size.X*s.size.Y]
-	C.yuv420_to_rgba(rawFrame(frame), C.int(bitsOf420[s.format]), s.coding(), (*C.uint8_t)(unsafe.SliceData(pix)), scratchFor(frame))
+	bits, coding, scratch := C.int(bitsOf420[s.format]), s.coding(), scratchFor(frame)
+	for _, b := range boxes {
+		box := C.box{left: C.int(b.Min.X), top: C.int(b.Min.Y), right: C.int(b.Max.X), bottom: C.int(b.Max.Y)}
+		C.yuv420_to_rgba(rawFrame(frame), box, bits, coding, (*C.uint8_t)(unsafe.SliceData(pix)), scratch)
+	}
 }
 
 // rgbaToYUV420 fills an 8 bit frame whose shape is420 from an RGBA or RGB frame of the same size.

@@ -71,6 +71,14 @@ type Clip interface {
 	Probe(ctx context.Context) (api.Probe, error)
 }
 
+// Follower is a Clip that can be played at less cost by a caller that keeps no picture.
+type Follower interface {
+	Clip
+	// Follow is Next, but the frame's Picture is good only until the second call after. Outside the changed boxes
+	// it is the same as that of the call before.
+	Follow(ctx context.Context) (atMS float64, changed []image.Rectangle, err error)
+}
+
 // Header describes a Clip's file by its start.
 type Header struct {
 	Size         image.Point // as displayed

@@ -45,12 +45,12 @@ func gather(ctx context.Context, job scene.Job, want wanted) (found facts, err e
 // watch plays the file before it probes it, so that the pictures of a whole one are decoded only once.
 func watch(ctx context.Context, job scene.Job, want wanted) (found facts, err error) {
 	found.seen = &viewing{}
-	clip, stopped := job.OpenFile(ctx, want.path, want.view)
+	clip, stopped := open(ctx, job, want)
 	if stopped == nil {
 		defer clip.Close()
 		seen := newViewing(clip.Header(), want.flashes)
 		found.seen, stopped = seen, seen.play(ctx, clip, func(f decodedFrame) bool {
-			seen.see(f.shown, f.thumbnail)
+			seen.see(f)
 			job.Progress(seen.frames, max(seen.frames, seen.header.Frames))
 			return true
 		})
@@ -64,18 +64,26 @@ func watch(ctx context.Context, job scene.Job, want wanted) (found facts, err er
 	return found, err
 }
 
+func open(ctx context.Context, job scene.Job, want wanted) (scene.Follower, error) {
+	clip, err := job.OpenFile(ctx, want.path, want.view)
+	if err != nil {
+		return nil, err
+	}
+	return clip.(scene.Follower), nil // as every file is
+}
+
 // watchLoop plays a file that loops until a whole second has followed its end.
 func watchLoop(ctx context.Context, job scene.Job, want wanted, found facts) error {
 	const shortestLoopMS = 20 // nothing plays faster
 	lengthMS := max(found.probe.DurationMS, shortestLoopMS)
 	for startMS := lengthMS; startMS < lengthMS+1000; startMS += lengthMS {
-		clip, err := job.OpenFile(ctx, want.path, want.view)
+		clip, err := open(ctx, job, want)
 		if err != nil {
 			return err
 		}
 		err = found.seen.play(ctx, clip, func(f decodedFrame) bool {
 			f.atMS += startMS
-			found.seen.count(f.shown, f.thumbnail)
+			found.seen.count(f)
 			return f.atMS < lengthMS+1000
 		})
 		if clip.Close(); err != nil {

@@ -72,16 +72,17 @@ func newViewing(header scene.Header, flashes bool) *viewing {
 // decodedFrame is a picture of the film, with what can be told from it alone.
 type decodedFrame struct {
 	thumbnail
-	shown *image.NRGBA
+	shown   *image.NRGBA      // good only while it is being taken
+	changed []image.Rectangle // outside these, it is the same as the frame before
 }
 
 // play fetches each frame while the one before is taken.
-func (v *viewing) play(ctx context.Context, clip scene.Clip, take func(decodedFrame) (more bool)) error {
-	now, err := v.fetch(ctx, clip)
+func (v *viewing) play(ctx context.Context, clip scene.Follower, take func(decodedFrame) (more bool)) error {
+	now, err := v.fetch(ctx, clip, thumbnail{})
 	for more := true; more && err == nil; {
 		var fetching sync.WaitGroup
 		var next decodedFrame
-		fetching.Go(func() { next, err = v.fetch(ctx, clip) })
+		fetching.Go(func() { next, err = v.fetch(ctx, clip, now.thumbnail) })
 		more = take(now)
 		fetching.Wait()
 		now = next
@@ -92,14 +93,18 @@ func (v *viewing) play(ctx context.Context, clip scene.Clip, take func(decodedFr
 	return err
 }
 
-func (v *viewing) fetch(ctx context.Context, clip scene.Clip) (f decodedFrame, err error) {
-	if f.atMS, err = clip.Next(ctx); err != nil {
+func (v *viewing) fetch(ctx context.Context, clip scene.Follower, last thumbnail) (f decodedFrame, err error) {
+	if f.atMS, f.changed, err = clip.Follow(ctx); err != nil {
 		return f, err
 	}
 	if f.shown, err = clip.Picture(ctx); err != nil {
 		return f, err
 	}
-	f.picture, f.factor = picture.Thumbnail(f.shown, thumbnailSide, thumbnailSide)
+	if last.picture == nil {
+		f.picture, f.factor = picture.Thumbnail(f.shown, thumbnailSide, thumbnailSide)
+	} else {
+		f.picture, f.factor = picture.NextThumbnail(last.picture, f.shown, f.changed), last.factor
+	}
 	f.blank, err = v.isBlank(ctx, clip, f.shown)
 	return f, err
 }
@@ -112,7 +117,8 @@ func (v *viewing) isBlank(ctx context.Context, clip scene.Clip, shown *image.NRG
 	return err == nil && measure.InkOf(ink).Painted == 0, err
 }
 
-func (v *viewing) see(shown *image.NRGBA, now thumbnail) {
+func (v *viewing) see(f decodedFrame) {
+	now := f.thumbnail
 	if now.blank {
 		v.blanks++
 		if v.firstBlank == nil {
@@ -124,24 +130,24 @@ func (v *viewing) see(shown *image.NRGBA, now thumbnail) {
 	}
 	v.frames++
 	if v.changes == nil {
-		v.changes = measure.NewChangeMeter(shown)
-	} else if change := v.changes.Of(shown); change > v.change {
+		v.changes = measure.NewChangeMeter(f.shown)
+	} else if change := v.changes.Within(f.shown, f.changed); change > v.change {
 		v.change, v.changeAtMS = change, now.atMS
 	}
-	v.count(shown, now)
+	v.count(f)
 }
 
-func (v *viewing) count(shown *image.NRGBA, now thumbnail) {
+func (v *viewing) count(f decodedFrame) {
 	const mostKept = 240 // frames; a damaged file can give all of them one time
-	v.lastSecond = append(v.lastSecond, now)
-	for now.atMS-v.lastSecond[0].atMS > 1000 || len(v.lastSecond) > mostKept {
+	v.lastSecond = append(v.lastSecond, f.thumbnail)
+	for f.atMS-v.lastSecond[0].atMS > 1000 || len(v.lastSecond) > mostKept {
 		v.lastSecond = v.lastSecond[1:]
 	}
 	for _, meter := range v.meters {
 		if !v.header.Alpha {
-			meter.Add(shown, now.atMS)
+			meter.AddChanged(f.shown, f.changed, f.atMS)
 		} else {
-			meter.Add(measure.Over(shown, meter.behind), now.atMS)
+			meter.AddChanged(measure.Over(f.shown, meter.behind), f.changed, f.atMS)
 		}
 		broad, all := meter.Worst()
 		if broad.PerSecond > v.broad.PerSecond {

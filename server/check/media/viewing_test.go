@@ -15,7 +15,7 @@ func TestTheOverviewIsSpreadAndBoundedWhateverTheFileDeclares(t *testing.T) {
 	} {
 		seen, shown := newViewing(scene.Header{Frames: declared}, false), image.NewNRGBA(image.Rect(0, 0, 8, 8))
 		for i := range 60 {
-			seen.see(shown, thumbnail{atMS: float64(i)})
+			seen.see(decodedFrame{thumbnail: thumbnail{atMS: float64(i)}, shown: shown})
 		}
 		var got []float64
 		for _, kept := range seen.overview {

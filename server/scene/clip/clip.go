@@ -128,7 +128,20 @@ func (c *clip) Seek(_ context.Context, atMS float64) error {
 
 func (c *clip) Next(context.Context) (float64, error) {
 	c.allow(1)
-	frame, err := c.reader.Next()
+	return c.showNext(c.reader.Next())
+}
+
+func (c *clip) Follow(context.Context) (atMS float64, changed []image.Rectangle, err error) {
+	c.allow(1)
+	frame, changed, err := c.reader.Follow()
+	if c.size != image.Pt(c.info.Width, c.info.Height) {
+		changed = []image.Rectangle{{Max: c.size}}
+	}
+	atMS, err = c.showNext(frame, err)
+	return atMS, changed, err
+}
+
+func (c *clip) showNext(frame media.Frame, err error) (atMS float64, _ error) {
 	if errors.Is(err, io.EOF) {
 		return 0, io.EOF
 	} else if err != nil {
