@@ -1,7 +1,6 @@
 package media
 
 import (
-	"bytes"
 	"fmt"
 
 	"github.com/asticode/go-astiav"
@@ -78,32 +77,37 @@ func bitstreamColors(codec astiav.CodecID, frame *astiav.Frame) colors {
 }
 
 // colorsToUse settles how a frame is read: by its bitstream, else its container, else as players guess.
-// The notes tell of each guess, and of each way in which the result is not plain sRGB.
-func colorsToUse(codec astiav.CodecID, container colors, frame *astiav.Frame) (use colors, notes []string) {
+// The notes tell of each guess, and of each way in which a video's result is not plain sRGB.
+func colorsToUse(in *input, frame *astiav.Frame) (use colors, notes []string) {
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	codec, container := in.video.CodecParameters().CodecID(), in.outerColors
 	use = bitstreamColors(codec, frame).or(container)
-	if codec == astiav.CodecIDVp8 { // writers put other matrices in VP8, and can say so only in the container
+	// Writers put other matrices in VP8, and can say so only in the container. In AVIF and HEIC it rules by definition.
+	if codec == astiav.CodecIDVp8 || in.heif() {
 		use = container.or(use)
 	}
 	if other := container.or(use); sameMatrix(other.space) != sameMatrix(use.space) || other.levels != use.levels {
 		note("The container and the bitstream disagree about colour; the file was read by the bitstream's tags (%s, %s).", use.space, use.levels)
 	}
 	if use.names().ColorSpace == api.UnknownTag {
-		name := "BT.601"
+		guess := "BT.601, which players guess at this size"
 		use.space = astiav.ColorSpaceSmpte170M
-		if frame.Width() >= 1280 || frame.Height() > 576 {
-			name, use.space = "BT.709", astiav.ColorSpaceBt709
+		if in.isImage() {
+			guess = "BT.601, as browsers read an image"
+		} else if frame.Width() >= 1280 || frame.Height() > 576 {
+			guess, use.space = "BT.709, which players guess at this size", astiav.ColorSpaceBt709
 		}
-		note("The file is untagged: it states no colour matrix, so it was read as %s, which players guess at this size.", name)
+		if !isGrey(frame.PixelFormat()) {
+			note("The file is untagged: it states no colour matrix, so it was read as %s.", guess)
+		}
 	}
 	use = use.or(onlyLimited)
 	switch names := use.names(); {
 	case use.hdr():
 		note("The file is HDR (%s). It is not tone mapped, so its levels are not sRGB and cannot be compared with a page's.", names.ColorTransfer)
+	case in.isImage(): // see profileOf
 	case wideGamut[names.ColorPrimaries]:
 		note("The file has wide primaries (%s). Its levels are given in those primaries, not converted to sRGB.", names.ColorPrimaries)
-	case foreignProfile(iccProfile(frame)):
-		note("The file has an ICC profile other than sRGB, which was not applied: its levels are given as stored.")
 	}
 	return use, notes
 }
@@ -116,9 +120,4 @@ func sameMatrix(space astiav.ColorSpace) astiav.ColorSpace {
 		return astiav.ColorSpaceSmpte170M
 	}
 	return space
-}
-
-// foreignProfile goes by the profile's name, which is in ASCII or in UTF-16.
-func foreignProfile(icc []byte) bool {
-	return len(icc) > 0 && !bytes.Contains(icc, []byte("sRGB")) && !bytes.Contains(icc, []byte("s\x00R\x00G\x00B"))
 }

@@ -1,7 +1,6 @@
 package media
 
 import (
-	"bytes"
 	"encoding/binary"
 	"io"
 )
@@ -16,10 +15,6 @@ func cutShort(c container, file *io.SectionReader) bool {
 		return chunkOverruns(file, binary.LittleEndian)
 	case "aiff":
 		return chunkOverruns(file, binary.BigEndian)
-	case "png_pipe", "apng":
-		return pngChunk(file, "IEND") == nil
-	case "gif":
-		return !reachesGIFTrailer(file)
 	}
 	return false
 }
@@ -65,31 +60,4 @@ func chunkOverruns(file *io.SectionReader, order binary.ByteOrder) bool {
 	// The size should leave out the first 8 bytes, but many writers count them.
 	size := int64(order.Uint32(field))
 	return size < unknownFrom && size != file.Size() && size+8 > file.Size()+1
-}
-
-// pngChunk returns the data of the first chunk of that name, or nil.
-func pngChunk(file io.ReaderAt, name string) *io.SectionReader {
-	for at := int64(8); ; {
-		chunk := bytesAt(file, at, 8)
-		if chunk == nil {
-			return nil
-		}
-		size := int64(binary.BigEndian.Uint32(chunk))
-		if string(chunk[4:]) == name {
-			return io.NewSectionReader(file, at+8, size)
-		}
-		at += 12 + size
-	}
-}
-
-// reachesGIFTrailer looks for the empty block and the semicolon that end a GIF, before any padding.
-func reachesGIFTrailer(file *io.SectionReader) bool {
-	n := min(file.Size(), 1024)
-	tail := bytes.TrimRight(bytesAt(file, file.Size()-n, int(n)), "\x00\r\n ")
-	return bytes.HasSuffix(tail, []byte("\x00;"))
-}
-
-// jpegEnds reports whether an end marker follows the last scan of a JPEG picture.
-func jpegEnds(picture []byte) bool {
-	return bytes.LastIndex(picture, []byte("\xff\xd9")) > bytes.LastIndex(picture, []byte("\xff\xda"))
 }

@@ -15,6 +15,8 @@ type display struct {
 	stretched   image.Point // the size with square pixels
 	size        image.Point // and then turned
 	alpha, hdr  bool
+	leadMS      float64    // see input.leadMS
+	recolor     *recolorer // nil if the levels are shown as stored
 	notes       []string
 
 	convert  *filter
@@ -25,7 +27,7 @@ type display struct {
 func newDisplay(in *input, first *astiav.Frame) (*display, error) {
 	d := &display{in: in, orientation: orientationOf(in, first), stretched: image.Pt(first.Width(), first.Height())}
 	// Browsers take no notice of an image's pixel aspect.
-	isImage := in.still() || in.container.extension == "gif" || in.container.extension == "apng"
+	isImage := in.still() || in.animatedImage()
 	if aspect := in.format.GuessSampleAspectRatio(in.video, first).Float64(); aspect > 0 && !isImage {
 		d.stretched.X = max(1, int(math.Round(float64(first.Width())*aspect)))
 	}
@@ -34,12 +36,33 @@ func newDisplay(in *input, first *astiav.Frame) (*display, error) {
 		d.size = image.Pt(d.size.Y, d.size.X)
 	}
 	var use colors
-	use, d.notes = colorsToUse(in.video.CodecParameters().CodecID(), in.outerColors, first)
+	use, d.notes = colorsToUse(in, first)
 	d.hdr, d.alpha = use.hdr(), hasAlpha(first)
+	if !d.hdr {
+		d.followProfile(use, first)
+	}
+	if d.leadMS = in.leadMS(first); d.leadMS > 0 {
+		d.notes = append(d.notes, fmt.Sprintf(
+			"The pictures start %.0f ms after the sound. Times count from the start of the sound, and the first frame is shown until then.", d.leadMS))
+	}
 	if d.orientation.degrees%90 != 0 {
 		d.notes = append(d.notes, fmt.Sprintf("The file asks to be turned by %d°; it was turned to the nearest right angle.", d.orientation.degrees))
 	}
 	return d, in.limits.checkSize(d.size.X, d.size.Y, in.still())
+}
+
+// followProfile converts an image. Chromium shows a video's levels as they are stored.
+func (d *display) followProfile(tags colors, first *astiav.Frame) {
+	convert, notes := profileOf(d.in, tags, first)
+	switch {
+	case d.in.isImage():
+		d.notes = append(d.notes, notes...)
+		if convert != nil {
+			d.recolor = &recolorer{convert: convert}
+		}
+	case convert != nil:
+		d.notes = append(d.notes, "The video has an ICC profile other than sRGB, which was not applied: its levels are given as stored.")
+	}
 }
 
 func hasAlpha(frame *astiav.Frame) bool {
@@ -75,14 +98,25 @@ func (d *display) draw(pix []byte, frame *astiav.Frame) ([]image.Rectangle, erro
 	} else {
 		yuv420ToRGBA(pix, upright, boxes...)
 	}
+	if d.recolor != nil {
+		d.recolor.apply(pix, d.size.X, boxes)
+	}
 	return boxes, nil
 }
 
 // upright gives the frame at the display's size and orientation. It is good until the next call.
 func (d *display) upright(frame *astiav.Frame) (_ *astiav.Frame, err error) {
-	use, _ := colorsToUse(d.in.video.CodecParameters().CodecID(), d.in.outerColors, frame)
+	use, _ := colorsToUse(d.in, frame)
 	// The scaler is told only the matrix and the range, so that it changes no gamut.
 	colors{use.space, untagged.primaries, untagged.transfer, use.levels}.tagFrame(frame)
+	if twin, deep := shallowFormats[frame.PixelFormat()]; deep {
+		shallow := astiav.AllocFrame()
+		defer shallow.Free()
+		if err := twin.fill(shallow, frame); err != nil {
+			return nil, err
+		}
+		frame = shallow
+	}
 	if now := shapeOf(frame); d.convert == nil || now != d.converts { // screen recordings change size as they go
 		d.convert.free()
 		if d.convert, err = newFilter(d.filters(now), now); err != nil {

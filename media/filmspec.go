@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	minFPS    = 0.01
-	maxFPS    = 1000
-	maxGIFFPS = 50 // browsers show a delay under 20 ms as 100 ms
+	minFPS     = 0.01
+	maxFPS     = 1000
+	maxGIFFPS  = 50 // browsers show a delay under 20 ms as 100 ms
+	maxAPNGFPS = 90 // and in an APNG, one under 11 ms
 
 	maxX264Threads = 8 // which keep up with any browser
 )
@@ -38,7 +39,9 @@ func (s FilmSpec) Check() error {
 	case !(s.FPS >= minFPS && s.FPS <= maxFPS):
 		return faultf(ErrInvalid, "fps is %g; give %g to %d", s.FPS, minFPS, maxFPS)
 	case s.Format == GIF && s.FPS > maxGIFFPS:
-		return faultf(ErrInvalid, "fps is %g, and browsers slow down a GIF of more than %d; lower it, or ask for apng", s.FPS, maxGIFFPS)
+		return faultf(ErrInvalid, "fps is %g, and browsers slow down a GIF of more than %d; lower it, or ask for webm", s.FPS, maxGIFFPS)
+	case s.Format == APNG && s.FPS > maxAPNGFPS:
+		return faultf(ErrInvalid, "fps is %g, and browsers slow down an APNG of more than %d; lower it, or ask for webm", s.FPS, maxAPNGFPS)
 	}
 	return checkQuality(s.Quality)
 }

@@ -1,6 +1,7 @@
 package media
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -83,6 +84,10 @@ func (in *input) identify() error {
 	case begins(head, "RIFF????WEBPVP8X?????") && head[20]&2 != 0:
 		return faultf(ErrUnsupported, "animated WebP cannot be read; convert it to APNG, GIF or WebM")
 	}
+	if findEnd := pictureEnds[in.container.demuxer]; findEnd != nil {
+		end := findEnd(in.content)
+		in.cut, in.content = end == 0, io.NewSectionReader(in.file, 0, cmp.Or(end, stat.Size()))
+	}
 	if in.container.header != nil {
 		// A header that Go cannot read is left to the decoder, which has the limit too.
 		if config, err := in.container.header(io.NewSectionReader(in.file, 0, stat.Size())); err == nil {
@@ -110,7 +115,7 @@ func (in *input) readHeader() (err error) {
 		return in.unreadable(err)
 	}
 	in.container = in.container.readBy(in.format.InputFormat().Name())
-	in.cut = cutShort(in.container, in.content)
+	in.cut = in.cut || cutShort(in.container, in.content)
 	return nil
 }
 
@@ -186,6 +191,9 @@ func (in *input) mainStream(kind astiav.MediaType) (first *astiav.Stream) {
 
 // still reports whether the file is of a kind that holds one picture.
 func (in *input) still() bool { return in.container.header != nil }
+
+// isImage is true of animated ones too.
+func (in *input) isImage() bool { return in.still() || in.animatedImage() || in.heif() }
 
 func (in *input) heif() bool {
 	return in.container.extension == "avif" || in.container.extension == "heic"

@@ -157,6 +157,12 @@ func (c colors) names() api.ColorTags {
 	}
 }
 
+// isGrey reports whether a format has one channel, besides any alpha.
+func isGrey(format astiav.PixelFormat) bool {
+	descriptor := C.av_pix_fmt_desc_get(C.enum_AVPixelFormat(format))
+	return descriptor != nil && descriptor.nb_components <= 2 && !hasFlag(format, astiav.PixelFormatDescriptorFlagPal)
+}
+
 // palette returns the colours of a frame that has one, with alpha in the top byte.
 func palette(f *astiav.Frame) *[256]uint32 {
 	return (*[256]uint32)(unsafe.Pointer(rawFrame(f).data[1]))

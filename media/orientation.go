@@ -55,10 +55,13 @@ func (o orientation) filters() (chain string) {
 	return chain
 }
 
-// exifOrientation returns the tag's value, or 0. FFmpeg gives it as metadata, except for PNG.
+// exifOrientation returns the tag's value, or 0. FFmpeg gives it as metadata, except for PNG. Chromium ignores a WebP's.
 func exifOrientation(in *input, frame *astiav.Frame) int {
-	if in.container.extension == "png" {
+	switch in.container.extension {
+	case "png", "apng":
 		return orientationTag(pngChunk(in.content, "eXIf"))
+	case "webp":
+		return 0
 	}
 	tag, _ := strconv.Atoi(strings.TrimSpace(lookUp(frame.Metadata(), "Orientation")))
 	return tag

@@ -1,7 +1,6 @@
 package media
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -23,7 +22,8 @@ type progress struct {
 	packets    int
 	reachedMS  float64 // the latest end of any packet, on the file's clock
 	lastStepMS float64 // the last step forward that reachedMS made
-	apngTicks  float64 // the exact end of the last packet of an APNG
+	delayTicks float64 // the exact end of the last packet of an animated image
+	stretched  bool    // one of its delays was too short for a browser
 	ended      bool
 	damage     error // the first sign that the file is not whole
 }
@@ -41,10 +41,21 @@ func millis(ticks int64, timeBase astiav.Rational) float64 {
 
 // declaredMS returns the length that the file states, or 0.
 func (in *input) declaredMS() float64 {
-	if in.still() || durationIsGuess(in.format) {
+	if in.still() || in.animatedImage() || durationIsGuess(in.format) {
 		return 0
 	}
 	return float64(max(in.format.Duration(), 0)) / 1000
+}
+
+// lengthMS is declaredMS less any time before the file starts, once it has been read to its end. Some writers declare
+// the length and some the time of the end, even in one kind of container, so the packets decide.
+func (in *input) lengthMS() float64 {
+	declared, start := in.declaredMS(), float64(max(in.format.StartTime(), 0))/1000
+	// An MP3 starts late only by its codec's delay.
+	if declared > start && in.reachedMS < declared+start/2 && in.container.demuxer != "mp3" {
+		return declared - start
+	}
+	return declared
 }
 
 // read returns the next packet of any stream, good until the next call, or nil at the end.
@@ -65,14 +76,11 @@ func (in *input) read() *astiav.Packet {
 		return nil
 	}
 	in.packets++
-	if in.container.demuxer == "apng" {
-		in.retimeAPNG()
+	if in.animatedImage() {
+		in.retime()
 	}
-	switch {
-	case in.container.extension == "jpg" && !jpegEnds(payload(in.packet)):
-		in.damaged("the picture has no end")
 	// A WAV file of unstated length always ends on a short packet.
-	case in.packet.Flags().Has(astiav.PacketFlagCorrupt) && in.container.demuxer != "wav":
+	if in.packet.Flags().Has(astiav.PacketFlagCorrupt) && in.container.demuxer != "wav" {
 		in.damaged("data is missing after %.0f ms", in.reachedMS)
 	}
 	if start := in.packet.Pts(); start != astiav.NoPtsValue {
@@ -82,25 +90,6 @@ func (in *input) read() *astiav.Packet {
 		}
 	}
 	return in.packet
-}
-
-// retimeAPNG places a packet by the exact delays of those before it. FFmpeg adds up rounded ones, so that at 24 fps
-// every frame but the first two would come on show just after its time.
-func (in *input) retimeAPNG() {
-	const delayAt, slack = 28, 1e-6 // bytes into the fcTL chunk that a packet begins with; ticks
-	ticks := float64(in.packet.Duration())
-	if data := payload(in.packet); len(data) >= delayAt+4 && string(data[4:8]) == "fcTL" {
-		seconds := float64(binary.BigEndian.Uint16(data[delayAt:])) / float64(binary.BigEndian.Uint16(data[delayAt+2:]))
-		// A 0 in either half stands for a default, which FFmpeg has applied.
-		if exact := seconds / in.video.TimeBase().Float64(); math.Abs(exact-ticks) < 1 {
-			ticks = exact
-		}
-	}
-	start := int64(in.apngTicks + slack)
-	in.apngTicks += ticks
-	in.packet.SetPts(start)
-	in.packet.SetDts(start)
-	in.packet.SetDuration(int64(in.apngTicks+slack) - start)
 }
 
 func (in *input) end(cause error) {

@@ -3,6 +3,7 @@ package media
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/asticode/go-astiav"
 
@@ -69,6 +70,9 @@ func (p *player) lookAhead() error {
 			p.stopped = p.in.damage
 		case received:
 			p.aheadMS, p.waiting = p.decoder.place(p.ahead, &p.times), true
+			if p.display != nil { // the first frame is on show from 0
+				p.aheadMS += p.display.leadMS
+			}
 		case p.flushed:
 			p.stopped = io.EOF
 		default:
@@ -125,14 +129,14 @@ func (p *player) seek(ms float64) error {
 func (p *player) info(path string) (Info, error) {
 	info := Info{
 		Format: p.in.container.extension, Width: p.display.size.X, Height: p.display.size.Y,
-		Alpha: p.display.alpha, HDR: p.display.hdr, Notes: p.display.notes,
+		Alpha: p.display.alpha, HDR: p.display.hdr, LeadMS: p.display.leadMS, Notes: p.display.notes,
 	}
 	video := p.in.video
 	if info.Still = p.in.oneImage(); info.Still {
 		return info, nil
 	}
 	if p.in.container.demuxer == "mov" && video.Duration() > 0 && video.AvgFrameRate().Float64() > 0 {
-		info.DurationMS, info.FPS = millis(video.Duration(), video.TimeBase()), video.AvgFrameRate().Float64()
+		info.DurationMS, info.FPS = info.LeadMS+millis(video.Duration(), video.TimeBase()), video.AvgFrameRate().Float64()
 		return info, nil
 	}
 	again, err := openInput(path, p.in.limits)
@@ -151,7 +155,8 @@ func (p *player) info(path string) (Info, error) {
 		}
 	}
 	p.in.cut = p.in.cut || again.damage != nil
-	info.DurationMS, info.FPS = times.lengthMS(), times.fps(video.AvgFrameRate())
+	info.DurationMS, info.FPS = info.LeadMS+times.lengthMS(), times.fps(video.AvgFrameRate())
+	info.Notes = slices.Concat(info.Notes, again.delayNotes())
 	return info, p.in.limits.checkFrames(int64(times.frames))
 }
 

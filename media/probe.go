@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/asticode/go-astiav"
 
@@ -18,6 +19,7 @@ type prober struct {
 	video, audio *decoder
 	frame        *astiav.Frame
 	times        timeline
+	leadMS       float64
 	sound        loudness
 	result       api.Probe
 }
@@ -32,7 +34,7 @@ func probe(path string, limits Limits, report reporter, played *player) (api.Pro
 	p := &prober{in: in, frame: astiav.AllocFrame()}
 	defer p.free()
 	if played != nil && errors.Is(played.stopped, io.EOF) {
-		p.times, p.result.Video, p.result.Notes = played.times, played.first, played.display.notes
+		p.times, p.leadMS, p.result.Video, p.result.Notes = played.times, played.display.leadMS, played.first, played.display.notes
 	} else if in.video != nil {
 		if p.video, err = newDecoder(in, in.video); err != nil {
 			return api.Probe{}, err
@@ -76,7 +78,7 @@ func (p *prober) sawPicture() error {
 	if err != nil {
 		return err
 	}
-	p.result.Video, p.result.Notes = describeVideo(p.in, shown, p.frame), shown.notes
+	p.result.Video, p.result.Notes, p.leadMS = describeVideo(p.in, shown, p.frame), shown.notes, shown.leadMS
 	return nil
 }
 
@@ -102,11 +104,12 @@ func (p *prober) conclude() (api.Probe, error) {
 		return api.Probe{}, in.unreadable(errors.New("none of it decodes"))
 	}
 	result.Format, result.Complete = in.container.extension, in.damage == nil
+	result.Notes = slices.Concat(result.Notes, in.delayNotes())
 	if !result.Complete {
 		result.Notes = append(result.Notes, "T"+in.damage.Error()[1:]+".")
 	}
 	if !in.oneImage() {
-		result.DurationMS = thousandths(cmp.Or(in.declaredMS(), max(p.times.lengthMS(), p.sound.lengthMS)))
+		result.DurationMS = thousandths(cmp.Or(in.lengthMS(), max(p.leadMS+p.times.lengthMS(), p.sound.lengthMS)))
 	}
 	if video := result.Video; video != nil {
 		video.Frames, video.VariableRate = p.times.frames, p.times.variable(in.video.TimeBase())

@@ -15,6 +15,7 @@ type Info struct {
 	Format        string // the container's usual extension
 	Width, Height int
 	DurationMS    float64 // 0 for a still
+	LeadMS        float64 // of that, how long the sound plays before the pictures begin
 	FPS           float64 // on average; 0 for a still
 	Alpha         bool    // the pictures can hold transparency
 	Still         bool
@@ -25,7 +26,7 @@ type Info struct {
 // Frame is one picture of a file. The caller owns Picture.
 type Frame struct {
 	Picture *image.NRGBA
-	AtMS    float64 // when it comes on show, from the first frame
+	AtMS    float64 // when it comes on show, from the start of the file
 	Index   int     // from 0
 }
 
@@ -71,7 +72,7 @@ func (r *Reader) Info() Info { return r.info }
 // ErrUnreadable where the file turns out to be cut short or corrupt.
 func (r *Reader) Next() (Frame, error) { return r.frame(request{Op: opNext}) }
 
-// At returns the frame on show at a time counted from the first frame; past the end, that is the last one.
+// At returns the frame on show at a time counted from the start of the file; past the end, that is the last one.
 // It goes forward only. A file that is cut short is ErrUnreadable at every time, so that nothing is judged
 // on the part that is left.
 func (r *Reader) At(ms float64) (Frame, error) { return r.frame(request{Op: opAt, MS: ms}) }

@@ -43,7 +43,8 @@ var containers = []container{
 	{"ivf", "ivf", []string{"DKIF"}, nil},
 	{"wmv", "asf", []string{"\x30\x26\xb2\x75\x8e\x66\xcf\x11"}, nil},
 	{"mpg", "mpeg", []string{"\x00\x00\x01\xba"}, nil},
-	{"ts", "mpegts", []string{"G" + strings.Repeat("?", 187) + "G" + strings.Repeat("?", 187) + "G"}, nil},
+	{"ts", "mpegts", []string{transportPackets(0, 0), transportPackets(0, 16)}, nil},
+	{"m2ts", "mpegts", []string{transportPackets(4, 0)}, nil},
 	{"ogg", "ogg", []string{"OggS\x00"}, nil},
 	{"wav", "wav", []string{"RIFF????WAVE", "RF64????WAVE"}, nil},
 	{"aiff", "aiff", []string{"FORM????AIF"}, nil},
@@ -51,6 +52,12 @@ var containers = []container{
 	{"flac", "flac", []string{"fLaC"}, nil},
 	{"mp3", "mp3", []string{"ID3", "\xff\xfb", "\xff\xfa", "\xff\xf3", "\xff\xf2", "\xff\xe3"}, nil},
 	{"aac", "aac", []string{"\xff\xf1", "\xff\xf9"}, nil},
+}
+
+// transportPackets is the magic of MPEG-TS packets with so many bytes before and after each: a camera's time stamp, or a broadcast's error code.
+func transportPackets(before, after int) string {
+	const size = 188
+	return strings.Repeat("?", before) + strings.Repeat("G"+strings.Repeat("?", size-1+after+before), 2) + "G"
 }
 
 // Sniff reports whether a file that begins with head (512 bytes are enough) is an image, a video or a sound.

@@ -29,8 +29,9 @@ func FrameCount(durationMS, fps float64) int { return max(1, int(math.Round(dura
 // prefix, such as "exports[1].", places the fields in their request.
 func ValidateFilm(prefix, format string, durationMS, fps float64, limits api.ServiceLimits) error {
 	const (
-		fastest    = 240
-		fastestGIF = 50 // browsers stretch a delay under 20 ms to 100 ms
+		fastest     = 240
+		fastestGIF  = 50 // browsers stretch a delay under 20 ms to 100 ms
+		fastestAPNG = 90 // and in an APNG, one under 11 ms
 	)
 	if fps == 0 {
 		fps = DefaultFPS
@@ -43,6 +44,9 @@ func ValidateFilm(prefix, format string, durationMS, fps float64, limits api.Ser
 	}
 	if format == "gif" && fps > fastestGIF {
 		return invalid("%sfps is %g, and browsers play a GIF of over %d fps slowly; lower it, or use apng or webm", prefix, fps, fastestGIF)
+	}
+	if format == "apng" && fps > fastestAPNG {
+		return invalid("%sfps is %g, and browsers play an APNG of over %d fps at 10; lower it, or use webm or mov", prefix, fps, fastestAPNG)
 	}
 	if frames := FrameCount(durationMS, fps); frames > limits.Frames {
 		return invalid("%sduration_ms of %.10g at %g fps is %d frames; the limit is %d, so shorten the film or lower fps",

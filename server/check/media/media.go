@@ -19,7 +19,7 @@ var proofFiles embed.FS
 var Check = check.New(check.Definition[api.MediaRequest]{
 	Name:        "media",
 	About:       "A video, image or audio file is whole, tagged, as specified, and fit to show.",
-	RuleVersion: 1,
+	RuleVersion: 2,
 	Rules:       rules,
 	TakesFile:   true,
 	Validate:    validate,

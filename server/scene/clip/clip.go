@@ -90,7 +90,7 @@ func (c *clip) Canvas() scene.Canvas { return c.canvas }
 func (c *clip) Header() scene.Header {
 	return scene.Header{
 		Size: image.Pt(c.info.Width, c.info.Height), Alpha: c.info.Alpha, Still: c.info.Still,
-		Frames: max(1, int(math.Round(c.info.DurationMS*c.info.FPS/1000))),
+		Frames: max(1, int(math.Round((c.info.DurationMS-c.info.LeadMS)*c.info.FPS/1000))),
 	}
 }
 
