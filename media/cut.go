@@ -28,28 +28,6 @@ func bytesAt(file io.ReaderAt, offset int64, n int) []byte {
 	return data
 }
 
-// boxOverruns walks the outermost boxes of an MP4 or MOV file.
-func boxOverruns(file *io.SectionReader) bool {
-	for at := int64(0); ; {
-		box := bytesAt(file, at, 8)
-		if box == nil {
-			return false
-		}
-		size := int64(binary.BigEndian.Uint32(box))
-		if long := bytesAt(file, at+8, 8); size == 1 && long != nil {
-			size = int64(binary.BigEndian.Uint64(long))
-		}
-		if size < 8 { // 0 means "to the end"
-			return false
-		}
-		if size > file.Size()-at {
-			kind := string(box[4:]) // cameras append data of their own, which is no box
-			return kind == "mdat" || kind == "moof" || kind == "moov"
-		}
-		at += size
-	}
-}
-
 // chunkOverruns looks at the one chunk that holds all of a RIFF or AIFF file.
 func chunkOverruns(file *io.SectionReader, order binary.ByteOrder) bool {
 	const unknownFrom = 0x7fff0000 // writers that cannot seek back put some huge size

@@ -17,6 +17,7 @@ type display struct {
 	alpha, hdr  bool
 	leadMS      float64    // see input.leadMS
 	recolor     *recolorer // nil if the levels are shown as stored
+	printed     *printed   // nil unless it takes the place of the decoded frame
 	notes       []string
 
 	convert  *filter
@@ -53,6 +54,10 @@ func newDisplay(in *input, first *astiav.Frame) (*display, error) {
 
 // followProfile converts an image. Chromium shows a video's levels as they are stored.
 func (d *display) followProfile(tags colors, first *astiav.Frame) {
+	if d.printed = printedOf(d.in, first); d.printed != nil {
+		d.notes = append(d.notes, convertedNote("ICC profile"))
+		return
+	}
 	convert, notes := profileOf(d.in, tags, first)
 	switch {
 	case d.in.isImage():
@@ -109,13 +114,15 @@ func (d *display) upright(frame *astiav.Frame) (_ *astiav.Frame, err error) {
 	use, _ := colorsToUse(d.in, frame)
 	// The scaler is told only the matrix and the range, so that it changes no gamut.
 	colors{use.space, untagged.primaries, untagged.transfer, use.levels}.tagFrame(frame)
+	prepared := astiav.AllocFrame()
+	defer prepared.Free()
 	if twin, deep := shallowFormats[frame.PixelFormat()]; deep {
-		shallow := astiav.AllocFrame()
-		defer shallow.Free()
-		if err := twin.fill(shallow, frame); err != nil {
-			return nil, err
-		}
-		frame = shallow
+		frame, err = prepared, twin.fill(prepared, frame)
+	} else if d.printed != nil {
+		frame, err = prepared, d.printed.fill(prepared)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if now := shapeOf(frame); d.convert == nil || now != d.converts { // screen recordings change size as they go
 		d.convert.free()

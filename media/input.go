@@ -65,6 +65,7 @@ func openInput(path string, limits Limits) (*input, error) {
 }
 
 func (in *input) identify() error {
+	const tiffJPEG = 7
 	stat, err := in.file.Stat()
 	if err != nil {
 		return withoutPath(err)
@@ -83,6 +84,8 @@ func (in *input) identify() error {
 			"the file's content is not an image, a video or a sound, whatever its name says; send a format such as MP4, WebM, PNG, JPEG or WAV")
 	case begins(head, "RIFF????WEBPVP8X?????") && head[20]&2 != 0:
 		return faultf(ErrUnsupported, "animated WebP cannot be read; convert it to APNG, GIF or WebM")
+	case in.container.extension == "tiff" && tiffTag(in.content, compressionTag) == tiffJPEG: // FFmpeg gives a black picture, with no error
+		return faultf(ErrUnsupported, "a TIFF with JPEG compression cannot be read; save it with another compression, or as PNG or JPEG")
 	}
 	if findEnd := pictureEnds[in.container.demuxer]; findEnd != nil {
 		end := findEnd(in.content)

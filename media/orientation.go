@@ -59,7 +59,7 @@ func (o orientation) filters() (chain string) {
 func exifOrientation(in *input, frame *astiav.Frame) int {
 	switch in.container.extension {
 	case "png", "apng":
-		return orientationTag(pngChunk(in.content, "eXIf"))
+		return tiffTag(pngChunk(in.content, "eXIf"), orientationTag)
 	case "webp":
 		return 0
 	}
@@ -67,9 +67,11 @@ func exifOrientation(in *input, frame *astiav.Frame) int {
 	return tag
 }
 
-// orientationTag looks through the first directory of EXIF data, which may be nil.
-func orientationTag(exif *io.SectionReader) int {
-	const tagNumber, entrySize = 0x0112, 12
+const compressionTag, orientationTag = 0x0103, 0x0112
+
+// tiffTag looks for a short number in the first directory of a TIFF file or of EXIF data, which may be nil. It gives 0 if there is none.
+func tiffTag(exif *io.SectionReader, tagNumber uint16) int {
+	const entrySize = 12
 	if exif == nil {
 		return 0
 	}

@@ -23,7 +23,11 @@ func profileOf(in *input, tags colors, frame *astiav.Frame) (convert toSRGB, not
 	if isPNG {
 		convert = pngCodePoints(in)
 	}
-	if data := iccProfile(frame); convert == nil && len(data) > 0 {
+	data := iccProfile(frame)
+	if data == nil && in.heif() {
+		data = restrictedProfile(in.content)
+	}
+	if convert == nil && len(data) > 0 {
 		var err error
 		if convert, err = fromICC(data, isGrey(frame.PixelFormat())); err != nil {
 			notes = append(notes, fmt.Sprintf("The file's ICC profile was not applied, because %v.", err))
@@ -62,6 +66,9 @@ func readICC(data []byte) (steps *icc.Pipeline, space icc.ColorSpace, err error)
 		return nil, 0, errBadProfile
 	}
 	space = profile.Header.DataColorSpace
+	if space == icc.ColorSpaceGray && (profile.Header.ProfileConnectionSpace == icc.ColorSpaceLab || profile.TagTable.Has(icc.AToB0TagSignature)) {
+		return nil, 0, errors.New("browsers ignore a grey one that is more than a curve")
+	}
 	// The library's own way to sRGB moves the black point, which Chromium does not.
 	if steps, err = profile.CreateTransformerToPCS(icc.PerceptualRenderingIntent, len(space.BlackPoint()), true); err != nil {
 		return nil, 0, errBadProfile
