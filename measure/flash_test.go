@@ -6,7 +6,10 @@ import (
 	"image/draw"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 // flashScreen is WCAG's screen at half its size, so a field of view is 171×128 px, and a quarter of one is 74 px square.
@@ -155,4 +158,26 @@ func TestChangeDiscountsWhatACodecDoesToEdges(t *testing.T) {
 			t.Errorf("%s: %d levels, want %d", name, got, test.want)
 		}
 	}
+}
+
+func TestTheChangedPartsOfFramesMeasureAsTheWholeDo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		size := image.Pt(rapid.IntRange(1, 300).Draw(t, "width"), rapid.IntRange(1, 120).Draw(t, "height"))
+		frame, changed := plain(size.X, size.Y, white), []image.Rectangle{{Max: size}}
+		whole, parts, changes := NewFlashMeter(size), NewFlashMeter(size), NewChangeMeter(frame)
+		var mostOfWhole, mostOfParts int
+		for i := range 12 {
+			whole.Add(frame, float64(i)*120)
+			parts.AddChanged(frame, changed, float64(i)*120)
+			mostOfWhole, mostOfParts = max(mostOfWhole, changes.Of(frame)), max(mostOfParts, changes.Within(frame, changed))
+			if !slices.Equal(whole.light, parts.light) || !slices.Equal(whole.general.cells, parts.general.cells) ||
+				whole.all != parts.all || whole.broad != parts.broad || mostOfWhole != mostOfParts {
+				t.Fatalf("at frame %d: %+v and %d levels, where whole frames give %+v and %d", i, parts.all, mostOfParts, whole.all, mostOfWhole)
+			}
+			x, y := rapid.IntRange(0, size.X), rapid.IntRange(0, size.Y)
+			changed[0] = image.Rect(x.Draw(t, "x"), y.Draw(t, "y"), x.Draw(t, "x"), y.Draw(t, "y"))
+			paint := rapid.SampledFrom([]color.NRGBA{white, {A: 255}, {R: 255, A: 255}}).Draw(t, "paint")
+			draw.Draw(frame, changed[0], image.NewUniform(paint), image.Point{}, draw.Src)
+		}
+	})
 }

@@ -65,7 +65,7 @@ func withOrientation(t *testing.T, p *image.NRGBA, format Format, tag byte) []by
 	return append(little.AppendUint32([]byte("RIFF"), uint32(len(body))), body...)
 }
 
-func TestEXIFOrientationIsObeyed(t *testing.T) {
+func TestEXIFOrientationIsObeyedButInWebP(t *testing.T) {
 	workers := newWorkers(t, 1, testLimits)
 	// The swatch that the EXIF standard puts at the top left; from 5 on, rows become columns.
 	topLeft := map[byte]int{1: 0, 2: 3, 3: 11, 4: 8, 5: 0, 6: 8, 7: 11, 8: 3}
@@ -73,8 +73,11 @@ func TestEXIFOrientationIsObeyed(t *testing.T) {
 		for tag, swatch := range topLeft {
 			frames, info, err := readAll(t, workers, save(t, "photo", withOrientation(t, chart(16), format, tag)))
 			check(t, err)
-			corner := measure.Crop(frames[0].Picture, image.Rect(4, 4, 12, 12))
-			if measure.Unlike(corner, swatches[swatch], 3) > 0 || (info.Width == 48) != (tag >= 5) || !info.Still || len(frames) != 1 {
+			corner, turned := measure.Crop(frames[0].Picture, image.Rect(4, 4, 12, 12)), tag >= 5
+			if format == WebP { // Chromium shows it as stored
+				swatch, turned = 0, false
+			}
+			if measure.Unlike(corner, swatches[swatch], 3) > 0 || (info.Width == 48) != turned || !info.Still || len(frames) != 1 {
 				t.Errorf("%s with orientation %d: %v at the top left of %+v", format, tag, measure.Mean(corner), info)
 			}
 		}

@@ -48,3 +48,18 @@ func TestLayout(t *testing.T) {
 		t.Errorf("captioned: %v, %v, want %v", decoded.Bounds(), err, want)
 	}
 }
+
+func TestAThumbnailBroughtUpToDateEqualsANewOne(t *testing.T) {
+	for _, size := range []image.Point{{1000, 563}, {250, 301}, {100, 60}} {
+		p := blank(size, black)
+		last, _ := Thumbnail(p, 240, 240)
+		for i := range 50 {
+			box := image.Rect(0, 0, 1+i%7, 1+i%5).Add(image.Pt(i*37%size.X, i*23%size.Y)).Intersect(p.Rect)
+			Fill(p, box, color.NRGBA{R: 255, G: uint8(5 * i), A: 255})
+			last = NextThumbnail(last, p, []image.Rectangle{box})
+		}
+		if want, _ := Thumbnail(p, 240, 240); !bytes.Equal(last.Pix, want.Pix) {
+			t.Errorf("at %v: %+v", size, measure.Differ(want, last, 0))
+		}
+	}
+}
