@@ -36,10 +36,8 @@ type Reader struct {
 	path   string
 	info   Info
 	canvas []byte // where the worker draws
-
-	// Follow fills two pictures in turn. The first is the next to be filled, and lacks what changed in the second.
-	followed [2]*image.NRGBA
-	lacking  []image.Rectangle
+	// followed says that the frame on the canvas was given by Follow.
+	followed bool
 }
 
 // Open starts to read an image or a video. The Reader holds a worker until it is closed or ctx ends.
@@ -82,35 +80,24 @@ func (r *Reader) frame(move request) (Frame, error) {
 	if err != nil {
 		return Frame{}, err
 	}
-	r.followed = [2]*image.NRGBA{}
-	return Frame{Picture: r.copyOfCanvas(), AtMS: answer.AtMS, Index: answer.Index}, nil
+	r.followed = false
+	return Frame{Picture: r.pictureOf(slices.Clone(r.canvas)), AtMS: answer.AtMS, Index: answer.Index}, nil
 }
 
-// Follow is Next for a caller that keeps no picture: each is the Reader's, and is good until the second call after.
-// Outside the changed boxes, it is the same as the one that Follow gave before.
+// Follow is Next for a caller that keeps no picture. This one is the Reader's own memory: it may only be read, and only
+// until the Reader is next moved or closed. Outside the changed boxes, it is the same as the one that Follow gave before.
 func (r *Reader) Follow() (_ Frame, changed []image.Rectangle, err error) {
 	answer, err := r.move(request{Op: opNext})
 	if err != nil {
 		return Frame{}, nil, err
 	}
-	whole := image.Rect(0, 0, r.info.Width, r.info.Height)
+	picture := r.pictureOf(r.canvas)
 	for _, box := range answer.Changed {
-		changed = append(changed, box.Intersect(whole)) // the worker's word is not enough
+		changed = append(changed, box.Intersect(picture.Rect)) // the worker's word is not enough
 	}
-	picture, last := r.followed[0], r.followed[1]
-	if last == nil {
-		changed = []image.Rectangle{whole}
+	if !r.followed {
+		changed, r.followed = []image.Rectangle{picture.Rect}, true
 	}
-	if picture == nil {
-		picture = r.copyOfCanvas()
-	} else {
-		row := func(y int) []byte { return r.canvas[y*picture.Stride:][:picture.Stride] }
-		copyBoxes(picture.Pix, row, changed)
-		if !slices.Equal(r.lacking, changed) {
-			copyBoxes(picture.Pix, row, r.lacking)
-		}
-	}
-	r.followed, r.lacking = [2]*image.NRGBA{last, picture}, changed
 	return Frame{Picture: picture, AtMS: answer.AtMS, Index: answer.Index}, changed, nil
 }
 
@@ -121,8 +108,8 @@ func (r *Reader) move(to request) (reply, error) {
 	return r.lease.ask(to)
 }
 
-func (r *Reader) copyOfCanvas() *image.NRGBA {
-	return &image.NRGBA{Pix: slices.Clone(r.canvas), Stride: 4 * r.info.Width, Rect: image.Rect(0, 0, r.info.Width, r.info.Height)}
+func (r *Reader) pictureOf(pix []byte) *image.NRGBA {
+	return &image.NRGBA{Pix: pix, Stride: 4 * r.info.Width, Rect: image.Rect(0, 0, r.info.Width, r.info.Height)}
 }
 
 // Probe is Workers.Probe of this file. Once Next has returned io.EOF, it has only the sound left to decode.

@@ -74,8 +74,8 @@ type Clip interface {
 // Follower is a Clip that can be played at less cost by a caller that keeps no picture.
 type Follower interface {
 	Clip
-	// Follow is Next, but the frame's Picture is good only until the second call after. Outside the changed boxes
-	// it is the same as that of the call before.
+	// Follow is Next, but the frame's Picture may only be read, and only until the clip is moved or closed. Outside
+	// the changed boxes it is the same as that of the call before.
 	Follow(ctx context.Context) (atMS float64, changed []image.Rectangle, err error)
 }
 

@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/color"
 	"io"
-	"sync"
 
 	"github.com/vernier/vernier/measure"
 	"github.com/vernier/vernier/measure/picture"
@@ -76,16 +75,11 @@ type decodedFrame struct {
 	changed []image.Rectangle // outside these, it is the same as the frame before
 }
 
-// play fetches each frame while the one before is taken.
+// play takes each frame where it was drawn. The decoder works ahead meanwhile, on threads of its own.
 func (v *viewing) play(ctx context.Context, clip scene.Follower, take func(decodedFrame) (more bool)) error {
 	now, err := v.fetch(ctx, clip, thumbnail{})
-	for more := true; more && err == nil; {
-		var fetching sync.WaitGroup
-		var next decodedFrame
-		fetching.Go(func() { next, err = v.fetch(ctx, clip, now.thumbnail) })
-		more = take(now)
-		fetching.Wait()
-		now = next
+	for err == nil && take(now) {
+		now, err = v.fetch(ctx, clip, now.thumbnail)
 	}
 	if errors.Is(err, io.EOF) {
 		return nil
