@@ -54,14 +54,15 @@ func Thumbnail(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
 	})
 }
 
-// NextThumbnail is Thumbnail of a picture that differs only in some boxes from the one of which last was made.
+// NextThumbnail gives a copy of a thumbnail in which the boxes that have changed in its picture are drawn again. It blends no
+// pixels there, which takes a third of the time.
 func NextThumbnail(last, p *image.NRGBA, changed []image.Rectangle) *image.NRGBA {
 	out, from, to := measure.Crop(last, last.Rect), p.Rect.Size(), last.Rect.Size()
 	for _, box := range changed {
-		// A pixel blends those within one of its centre.
+		// In the first thumbnail, a pixel blends those within one of its centre.
 		box = box.Inset(-1)
 		part := image.Rect(box.Min.X*to.X/from.X, box.Min.Y*to.Y/from.Y, box.Max.X*to.X/from.X+1, box.Max.Y*to.Y/from.Y+1)
-		draw.ApproxBiLinear.Scale((*image.RGBA)(out).SubImage(part).(*image.RGBA), out.Rect, (*image.RGBA)(p), p.Rect, draw.Src, nil)
+		draw.NearestNeighbor.Scale((*image.RGBA)(out).SubImage(part).(*image.RGBA), out.Rect, (*image.RGBA)(p), p.Rect, draw.Src, nil)
 	}
 	return out
 }

@@ -75,6 +75,12 @@ type decodedFrame struct {
 	changed []image.Rectangle // outside these, it is the same as the frame before
 }
 
+// smoothThumbnail is for the few frames that are looked at for their detail.
+func (f decodedFrame) smoothThumbnail() thumbnail {
+	f.picture, _ = picture.Thumbnail(f.shown, thumbnailSide, thumbnailSide)
+	return f.thumbnail
+}
+
 // play takes each frame where it was drawn. The decoder works ahead meanwhile, on threads of its own.
 func (v *viewing) play(ctx context.Context, clip scene.Follower, take func(decodedFrame) (more bool)) error {
 	now, err := v.fetch(ctx, clip, thumbnail{})
@@ -112,21 +118,20 @@ func (v *viewing) isBlank(ctx context.Context, clip scene.Clip, shown *image.NRG
 }
 
 func (v *viewing) see(f decodedFrame) {
-	now := f.thumbnail
-	if now.blank {
+	if f.blank {
 		v.blanks++
 		if v.firstBlank == nil {
-			v.firstBlank = &now
+			v.firstBlank = new(f.smoothThumbnail())
 		}
 	}
 	if len(v.overview) < stripFrames && v.frames*stripFrames >= len(v.overview)*v.header.Frames {
-		v.overview = append(v.overview, now)
+		v.overview = append(v.overview, f.smoothThumbnail())
 	}
 	v.frames++
 	if v.changes == nil {
 		v.changes = measure.NewChangeMeter(f.shown)
 	} else if change := v.changes.Within(f.shown, f.changed); change > v.change {
-		v.change, v.changeAtMS = change, now.atMS
+		v.change, v.changeAtMS = change, f.atMS
 	}
 	v.count(f)
 }
