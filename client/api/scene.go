@@ -20,41 +20,8 @@ type Source struct {
 	SPA               bool              `json:"spa,omitempty" ratchet:"same" doc:"Answers a navigation that finds no upload with index.html. Never an asset."`
 	IgnoreHTTPSErrors bool              `json:"ignore_https_errors,omitempty" ratchet:"free" doc:"Accepts any certificate of the source's origin, and of no other."`
 	Headers           map[string]string `json:"headers,omitempty" ratchet:"free" doc:"Sent to the source's origin only."`
-	StorageState      *StorageState     `json:"storage_state,omitempty" ratchet:"free" doc:"Cookies and localStorage, in Playwright's format."`
+	StorageState      *StorageState     `json:"storage_state,omitempty" ratchet:"free" doc:"Cookies, localStorage and IndexedDB, in Playwright's format."`
 	InitScript        string            `json:"init_script,omitempty" ratchet:"same" doc:"JavaScript that runs in every frame ahead of the page's own."`
-}
-
-// StorageState is a logged-in session, as Playwright saves it.
-type StorageState struct {
-	Cookies []Cookie        `json:"cookies,omitempty"`
-	Origins []OriginStorage `json:"origins,omitempty"`
-}
-
-// Cookie needs either URL or Domain.
-type Cookie struct {
-	Name                 string  `json:"name"`
-	Value                string  `json:"value"`
-	URL                  string  `json:"url,omitempty"`
-	Domain               string  `json:"domain,omitempty"`
-	Path                 string  `json:"path,omitempty"`
-	Expires              float64 `json:"expires,omitempty" doc:"Unix seconds; -1 for a session cookie."`
-	HTTPOnly             bool    `json:"httpOnly,omitempty"`
-	Secure               bool    `json:"secure,omitempty"`
-	SameSite             string  `json:"sameSite,omitempty" enum:"Strict,Lax,None"`
-	PartitionKey         string  `json:"partitionKey,omitempty"`
-	HasCrossSiteAncestor bool    `json:"_crHasCrossSiteAncestor,omitempty"`
-}
-
-// OriginStorage is one origin's localStorage.
-type OriginStorage struct {
-	Origin       string       `json:"origin"`
-	LocalStorage []StoredItem `json:"localStorage,omitempty"`
-}
-
-// StoredItem is one entry of localStorage.
-type StoredItem struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
 }
 
 // View says how a source is shown.

@@ -112,6 +112,24 @@ func (r *Request) readOptionFile(check Check, option, written string) (any, erro
 	return whole, nil
 }
 
+// storedToken is a JSON string that is long, and has no spaces.
+var storedToken = regexp.MustCompile(`"([\w.~+/=:-]{20,})"`)
+
+// tokensIn gives only what looks like a key or a token, since a database also holds an app's ordinary words.
+func tokensIn(databases []api.StoredDatabase) (tokens []string) {
+	for _, database := range databases {
+		for _, store := range database.Stores {
+			for _, record := range store.Records {
+				for _, match := range storedToken.FindAllSubmatch(slices.Concat(record.Value, record.ValueEncoded), -1) {
+					tokens = append(tokens, string(match[1]))
+				}
+			}
+		}
+	}
+	slices.Sort(tokens)
+	return slices.Compact(tokens)
+}
+
 // addSecretsOf leaves out short values, which are settings such as "dark" and would garble ordinary words.
 func (r *Request) addSecretsOf(state api.StorageState, file string) {
 	var values []string
@@ -122,6 +140,7 @@ func (r *Request) addSecretsOf(state api.StorageState, file string) {
 		for _, item := range origin.LocalStorage {
 			values = append(values, item.Value)
 		}
+		values = append(values, tokensIn(origin.IndexedDB)...)
 	}
 	const longest = 8 << 10 // bytes; what is longer is a cache, and too long to make a pattern of
 	for _, value := range values {

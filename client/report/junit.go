@@ -2,18 +2,23 @@ package report
 
 import (
 	"encoding/xml"
+	"fmt"
 	"strings"
 
 	"github.com/vernier/vernier/client/ledger"
 )
 
 type junitCounts struct {
-	Tests    int     `xml:"tests,attr"`
-	Failures int     `xml:"failures,attr"`
-	Errors   int     `xml:"errors,attr"`
-	Skipped  int     `xml:"skipped,attr"`
-	Seconds  float32 `xml:"time,attr"`
+	Tests    int       `xml:"tests,attr"`
+	Failures int       `xml:"failures,attr"`
+	Errors   int       `xml:"errors,attr"`
+	Seconds  junitTime `xml:"time,attr"`
 }
+
+// junitTime is in seconds. The schemas take no exponent, and their older versions no more than three decimals.
+type junitTime float64
+
+func (t junitTime) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", t), nil }
 
 type junitFile struct {
 	XMLName xml.Name `xml:"testsuites"`
@@ -27,13 +32,15 @@ type junitFile struct {
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
-	Cases []junitCase `xml:"testcase"`
+	// Skipped is counted for a suite alone: Jenkins' schema refuses it on testsuites.
+	Skipped int         `xml:"skipped,attr"`
+	Cases   []junitCase `xml:"testcase"`
 }
 
 type junitCase struct {
 	Class   string        `xml:"classname,attr"`
 	Name    string        `xml:"name,attr"`
-	Seconds float32       `xml:"time,attr"`
+	Seconds junitTime     `xml:"time,attr"`
 	Failure *junitMessage `xml:"failure"`
 	Error   *junitMessage `xml:"error"`
 	Skipped *junitMessage `xml:"skipped"`
@@ -78,7 +85,7 @@ func caseOf(cell *ledger.Cell) junitCase {
 	c := junitCase{Class: cell.Subject.ID, Name: cell.Check.Name}
 	var lines []string
 	if cell.Current() {
-		c.Seconds = float32(cell.Result.ElapsedMS) / 1000
+		c.Seconds = junitTime(cell.Result.ElapsedMS) / 1000
 		for _, reading := range cell.Result.Readings {
 			for _, item := range reading.Items {
 				lines = append(lines, reading.Rule+": "+item.Message)
@@ -109,6 +116,9 @@ func (f *junitFile) add(c junitCase) {
 		f.bySubject[c.Class], f.Suites = suite, append(f.Suites, suite)
 	}
 	suite.Cases = append(suite.Cases, c)
+	if c.Skipped != nil {
+		suite.Skipped++
+	}
 	for _, counts := range []*junitCounts{&suite.junitCounts, &f.junitCounts} {
 		counts.Tests++
 		counts.Seconds += c.Seconds
@@ -117,8 +127,6 @@ func (f *junitFile) add(c junitCase) {
 			counts.Failures++
 		case c.Error != nil:
 			counts.Errors++
-		case c.Skipped != nil:
-			counts.Skipped++
 		}
 	}
 }

@@ -109,6 +109,10 @@ func launch(ctx context.Context, config Config, profile Profile) (*Browser, erro
 		return nil, launchFailure(config, err, b.stderr.String())
 	}
 	_, b.Version, _ = strings.Cut(version.Product, "/")
+	if err := checkVersion(config.Path, b.Version); err != nil {
+		b.Close()
+		return nil, err
+	}
 	return b, nil
 }
 

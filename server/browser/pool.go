@@ -90,6 +90,10 @@ func NewPool(ctx context.Context, config PoolConfig) (*Pool, error) {
 	if config.Lazy {
 		p.version = installedVersion(ctx, config.Path)
 	}
+	if err := checkVersion(config.Path, p.version); err != nil {
+		p.Close()
+		return nil, err
+	}
 	return p, nil
 }
 

@@ -64,6 +64,12 @@ func (t *Tab) open(ctx context.Context) error {
 	return err
 }
 
+// Beside makes a second tab in the same context, with which it shares its cookies and storage, and its end.
+func (t *Tab) Beside(ctx context.Context) (*Tab, error) {
+	second := &Tab{Context: t.Context, root: t.root, browser: t.browser}
+	return second, second.open(ctx)
+}
+
 // Close disposes of the tab and everything that it stored or opened. It returns once the tab can begin no download.
 // The rest is waited for by whoever next needs the browser, so that a job's answer need not.
 func (t *Tab) Close() {

@@ -16,7 +16,10 @@ var (
 	handleCertificateError    = cdp.Command[certificateAnswer, cdp.Empty]{Method: "Security.handleCertificateError"}
 )
 
-const eventCertificateError = "Security.certificateError"
+const (
+	eventCertificateError = "Security.certificateError"
+	certificateRemedy     = "; to accept the source's certificate, set source.ignore_https_errors (--ignore-https-errors)"
+)
 
 type certificateOverride struct {
 	Override bool `json:"override"`

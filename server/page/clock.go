@@ -126,7 +126,7 @@ func (p *Page) loadFailure(url, cause string) error {
 	if fault := p.watch.certificateFault(asked); fault != "" {
 		cause = fault + " at " + originOf(asked) + ", and source.ignore_https_errors is for the source's origin only"
 	} else if strings.HasPrefix(cause, "net::ERR_CERT_") {
-		cause += "; to accept the source's certificate, set source.ignore_https_errors (--ignore-https-errors)"
+		cause += certificateRemedy
 	}
 	return api.Problemf(api.LoadFailed, "%s did not load: %s", p.shortURL(url), cause)
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/vernier/vernier/server/browser"
 )
 
-// signIn gives the page what its source brings: cookies, localStorage, headers, a script and trust in its certificate.
+// signIn gives the page what its source brings: cookies, storage, headers, a script and trust in its certificate.
 func (p *Page) signIn(ctx context.Context) error {
 	source := p.options.Scene.Source
 	var commands []sent
@@ -30,7 +30,11 @@ func (p *Page) signIn(ctx context.Context) error {
 		if err := p.setCookies(ctx, state.Cookies); err != nil {
 			return err
 		}
-		addScript(fmt.Sprintf("{%s\nrestoreStorage(%s)}", bundle.Join(scriptFiles, "scripts", "storage.js"), asJSON(state.Origins)))
+		if err := p.restoreDatabases(ctx, state.Origins); err != nil {
+			return err
+		}
+		p.noteUnrestored(state)
+		addScript(localStorageScript(state.Origins))
 	}
 	if source.InitScript != "" {
 		addScript(source.InitScript)
@@ -42,6 +46,14 @@ func (p *Page) signIn(ctx context.Context) error {
 		commands = append(commands, p.askAboutCertificates()...)
 	}
 	return await(ctx, commands...)
+}
+
+func localStorageScript(origins []api.OriginStorage) string {
+	var local []api.OriginStorage // every frame gets the script, and has no use for the rest
+	for _, saved := range origins {
+		local = append(local, api.OriginStorage{Origin: saved.Origin, LocalStorage: saved.LocalStorage})
+	}
+	return fmt.Sprintf("{%s\nrestoreStorage(%s)}", bundle.Join(scriptFiles, "scripts", "storage.js"), asJSON(local))
 }
 
 func (p *Page) interceptRequests() sent {

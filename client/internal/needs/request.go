@@ -49,7 +49,7 @@ func inField(field string, value any) []string {
 	var names []string
 	switch value := value.(type) {
 	case map[string]any:
-		if UserKeyed(field) {
+		if UserKeyed(field) || field == "storage_state" { // a site's stored records may have any keys
 			return nil
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {

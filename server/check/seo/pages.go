@@ -68,19 +68,22 @@ func canonicalFaults(s *site.Site, page *site.Page) []api.Item {
 	fault := func(format string, args ...any) []api.Item {
 		return []api.Item{site.Finding(page, selector, format, args...)}
 	}
+	canonicals := s.CanonicalsOf(page)
 	switch {
-	case cmp.Or(page.Canonicals...) == "":
+	case cmp.Or(canonicals...) == "" && len(page.StrayCanonicals) > 0:
+		return fault("The canonical link lies outside the head, where search engines ignore it. Text or an element such as img or div ends the head early.")
+	case cmp.Or(canonicals...) == "":
 		return fault("The page has no canonical link.")
-	case len(page.Canonicals) > 1:
-		return fault("The page has canonical links that disagree: %s.", strings.Join(page.Canonicals, ", "))
+	case len(canonicals) > 1:
+		return fault("The page has canonical links that disagree: %s.", strings.Join(canonicals, ", "))
 	}
-	written := page.Canonicals[0]
+	written := canonicals[0]
 	path, inside := s.Within(s.Resolve(page, written))
 	switch target, known := s.Follow(path); {
 	case !inside:
 		return fault("The canonical link, %s, lies outside the site.", written)
-	case !known || target.Doubt != nil:
-	case target.Page == nil:
+	case !known || target.Doubt != nil || (target.Unasked && !target.Forbidden):
+	case target.Page == nil || target.Forbidden:
 		return fault("The canonical link, %s, %s.", written, notAPage(target))
 	case target.Page != page:
 		return fault("The canonical link names another page, %s, so search engines may drop this one.", written)

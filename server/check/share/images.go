@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	maxImageBytes = 32 << 20
+	maxImageBytes = 32 * megabyte
 	blankLevels   = 8 // a JPEG's noise
 	staleLevels   = 40
 	thumbnailSide = 320 // px; one is kept for each image of a site
@@ -51,9 +51,11 @@ func (g gallery) get(ctx context.Context, page *site.Page, tag string) (*preview
 	if err != nil {
 		return nil, err
 	}
-	found := &preview{doubt: file.Doubt, servedAs: file.MediaType, kind: site.MediaType(http.DetectContentType(file.Content))}
+	found := &preview{doubt: file.Doubt, bytes: len(file.Content), servedAs: file.MediaType, kind: site.MediaType(http.DetectContentType(file.Content))}
 	g.found[address.String()] = found
 	switch {
+	case file.TooLarge:
+		found.fault, found.doubt = fmt.Sprintf("is over %d MB, which no service takes", maxImageBytes/megabyte), nil
 	case file.Doubt != nil:
 	case file.Status != http.StatusOK:
 		found.fault = cmp.Or(file.Fault, fmt.Sprint("answers ", file.Status))

@@ -17,11 +17,38 @@ import (
 // leastPainted is the percent of pixels, unlike the commonest colour, under which an image is blank.
 const leastPainted = 0.2
 
-var wantedTags = []string{"og:title", "og:description", "og:image", "twitter:title", "twitter:description", "twitter:image"}
+// wantedTags are Open Graph's. X has tags of its own, and falls back on these.
+var wantedTags = []string{"og:title", "og:description", openGraphImage}
+
+const (
+	openGraphImage = "og:image"
+	xImage         = "twitter:image"
+)
 
 // content also takes the other names of the image tags.
 func content(page *site.Page, name string) string {
-	return cmp.Or(page.First(name), page.First(name+":url"), page.First(name+":src"))
+	if at := slices.IndexFunc(page.Tags, func(tag site.Tag) bool { return gives(tag, name) }); at >= 0 {
+		return page.Tags[at].Content
+	}
+	return ""
+}
+
+func gives(tag site.Tag, name string) bool {
+	return tag.Content != "" && (tag.Name == name || tag.Name == name+":url" || tag.Name == name+":src")
+}
+
+// stated is what a page says of the first image under a tag, such as its width. What follows another image is about that one.
+func stated(page *site.Page, name, property string) string {
+	first := content(page, name)
+	for _, tag := range page.Tags {
+		if gives(tag, name) && tag.Content != first {
+			break
+		}
+		if tag.Name == name+":"+property && tag.Content != "" {
+			return tag.Content
+		}
+	}
+	return ""
 }
 
 func selectorOf(name string) string {
@@ -32,9 +59,12 @@ func judgeTags(gauge *check.Gauge, pages []*site.Page) {
 	var items []api.Item
 	for _, page := range pages {
 		for _, name := range wantedTags {
-			if written := content(page, name); written == "" {
+			if content(page, name) == "" {
 				items = append(items, site.Finding(page, "head", "The page has no %s.", name))
-			} else if strings.HasSuffix(name, ":image") && !site.IsWeb(site.Parse(written)) {
+			}
+		}
+		for _, name := range []string{openGraphImage, xImage} {
+			if written := content(page, name); written != "" && !site.IsWeb(site.Parse(written)) {
 				items = append(items, site.Finding(page, selectorOf(name), "%s is %.100q, and services need a whole address, with its host.", name, written))
 			}
 		}
@@ -49,7 +79,7 @@ func judgeTags(gauge *check.Gauge, pages []*site.Page) {
 
 // imageTags names the tags that give a page's images, each image once.
 func imageTags(page *site.Page) []string {
-	tags := slices.DeleteFunc([]string{"og:image", "twitter:image"}, func(name string) bool { return content(page, name) == "" })
+	tags := slices.DeleteFunc([]string{openGraphImage, xImage}, func(name string) bool { return content(page, name) == "" })
 	return slices.CompactFunc(tags, func(a, b string) bool { return content(page, a) == content(page, b) })
 }
 
@@ -62,6 +92,7 @@ type preview struct {
 	path           string // on disk
 	servedAs, kind string // media types: by the server's word, and by content
 	size           image.Point
+	bytes          int
 	paintedPercent float64
 	thumbnail      *image.NRGBA
 }
@@ -92,19 +123,19 @@ func imageFaults(page *site.Page, tag string, found *preview) (faults []string) 
 	if found.fault != "" {
 		return []string{found.fault}
 	}
-	if stated := page.First(tag + ":type"); stated != "" && !sameType(stated, found.kind) {
-		faults = append(faults, fmt.Sprintf("is %s, and %s:type says %s", found.kind, tag, stated))
+	if kind := stated(page, tag, "type"); kind != "" && !sameType(kind, found.kind) {
+		faults = append(faults, fmt.Sprintf("is %s, and %s:type says %s", found.kind, tag, kind))
 	} else if !sameType(found.servedAs, found.kind) {
 		faults = append(faults, fmt.Sprintf("is %s, and is served as %q", found.kind, found.servedAs))
 	}
-	width, height := cmp.Or(page.First(tag+":width"), strconv.Itoa(found.size.X)), cmp.Or(page.First(tag+":height"), strconv.Itoa(found.size.Y))
+	width, height := cmp.Or(stated(page, tag, "width"), strconv.Itoa(found.size.X)), cmp.Or(stated(page, tag, "height"), strconv.Itoa(found.size.Y))
 	if width != strconv.Itoa(found.size.X) || height != strconv.Itoa(found.size.Y) {
 		faults = append(faults, fmt.Sprintf("is %d×%d px, and the tags say %s×%s", found.size.X, found.size.Y, width, height))
 	}
 	if found.paintedPercent < leastPainted {
 		faults = append(faults, fmt.Sprintf("is blank: %.2g%% of it is unlike its commonest colour, and at least %g%% must be", found.paintedPercent, leastPainted))
 	}
-	return faults
+	return append(faults, sizeFaults(servicesOf(page, tag), found)...)
 }
 
 var otherSpellings = strings.NewReplacer("/jpg", "/jpeg", "/apng", "/png")

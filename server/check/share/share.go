@@ -34,8 +34,11 @@ func rulesFor(request *api.ShareRequest) []check.Rule {
 		fresh.Off = "It applies only where preview is given."
 	}
 	return []check.Rule{
-		{Name: "tags", Unit: "count", Limit: check.AtMost(0), About: "Open Graph and Twitter titles, descriptions and images that a page lacks."},
-		{Name: "image", Unit: "count", Limit: check.AtMost(0), About: "Images that do not load, are blank, or are not of the type and size that the tags state."},
+		{Name: "tags", Unit: "count", Limit: check.AtMost(0), About: "Open Graph titles, descriptions and images that a page lacks."},
+		{
+			Name: "image", Unit: "count", Limit: check.AtMost(0),
+			About: "Images that do not load, are blank, are too small or large for Facebook or X, or are not of the type and size that the tags state.",
+		},
 		fresh,
 	}
 }

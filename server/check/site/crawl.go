@@ -20,7 +20,6 @@ const (
 	atOnce = 6
 	// addressesPerPage bounds the files, redirects and dead ends that are asked for besides the pages.
 	addressesPerPage = 20
-	maxRobotsBytes   = 1 << 20
 )
 
 func (c *Crawler) maxAddresses() int { return addressesPerPage * max(c.maxPages, 50) }
@@ -36,11 +35,9 @@ func (c *Crawler) Crawl(ctx context.Context) (err error) {
 			c.Unfinished = &reason
 		}
 		c.mergeIndexes()
+		c.countUnasked()
 	}()
-	if err := c.readRobots(ctx); err != nil {
-		return err
-	}
-	if err := c.readSitemaps(ctx); err != nil {
+	if err := c.readRules(ctx); err != nil {
 		return err
 	}
 	todo := frontier{layout: c.Layout, seen: map[string]bool{c.Pages[0].Path: true}}
@@ -90,20 +87,20 @@ func (c *Crawler) keep(ctx context.Context, path string, page *Page) error {
 	return nil
 }
 
-func (c *Crawler) readRobots(ctx context.Context) error {
-	content, answer, err := c.readFile(ctx, "/robots.txt", maxRobotsBytes)
-	if answer.Status == http.StatusOK {
-		c.robots = parseRobots(string(content))
+// countUnasked counts what a search engine may read and this crawler may not. One that a sitemap lists is known to be
+// for the index, so the site has not been seen whole.
+func (c *Crawler) countUnasked() {
+	for _, answer := range c.Answers {
+		if answer.Unasked && !answer.Forbidden {
+			c.Unasked++
+		}
 	}
-	if first := c.Pages[0]; c.forbids(first.Path) {
-		first.Unindexed = "is disallowed by robots.txt"
+	for _, listed := range c.Sitemap.Listed {
+		path, _ := c.Within(c.Resolve(c.Pages[0], listed))
+		if answer, _ := c.Follow(path); answer.Unasked && !answer.Forbidden {
+			c.Unfinished = cmp.Or(c.Unfinished, keptOut(under(c.Served, path)))
+		}
 	}
-	c.Unfinished = cmp.Or(c.Unfinished, answer.Doubt)
-	return err
-}
-
-func (c *Crawler) forbids(path string) bool {
-	return c.robots.forbids(under(c.Public, path).RequestURI())
 }
 
 // askAll gives the answers in the order of the paths, so that a crawl is the same every time.
@@ -120,18 +117,22 @@ func (c *Crawler) askAll(ctx context.Context, paths []string) ([]Answer, error) 
 }
 
 func (c *Crawler) ask(ctx context.Context, path string) (Answer, error) {
-	// What a live site keeps crawlers from may log out or delete. Reading a file does no harm.
-	forbidden := c.forbids(path)
-	if forbidden && !c.Uploaded {
-		return Answer{Forbidden: true}, nil
-	}
+	forbidden := c.forbids(searchAgent, path)
 	response, answer, err := c.get(ctx, under(c.Served, path))
+	if answer.Unasked {
+		return Answer{Unasked: true, Forbidden: forbidden}, nil
+	}
 	if response == nil {
 		return answer, err
 	}
 	answer = c.read(response)
-	if forbidden {
-		answer.Page, answer.Forbidden = nil, true
+	answer.Forbidden = forbidden
+	switch {
+	case !forbidden || answer.Page == nil:
+	case c.forbids(ownAgent, path): // an upload, whose links would not be followed on the live site either
+		answer.Page = nil
+	default:
+		answer.Page.Unindexed = disallowed
 	}
 	// Hosts of plain files serve about.html as /about.
 	if c.Uploaded && answer.Status == http.StatusNotFound && !strings.HasSuffix(path, "/") && !strings.HasSuffix(path, ".html") {
@@ -173,7 +174,7 @@ func (f *frontier) addLinksOf(page *Page) {
 	for _, link := range page.Links {
 		f.add(f.layout.Within(f.layout.Resolve(page, link.Value)))
 	}
-	for _, canonical := range page.Canonicals {
+	for _, canonical := range f.layout.CanonicalsOf(page) {
 		f.add(f.layout.Within(f.layout.Resolve(page, canonical)))
 	}
 }

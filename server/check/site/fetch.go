@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"mime"
 	"net/http"
@@ -25,8 +26,8 @@ const (
 	scriptsMS    = 1000
 )
 
-// get gives a response, or else an answer that says why there is none. Only the end of the job is an error.
-func (c *Crawler) get(ctx context.Context, address *url.URL) (*http.Response, Answer, error) {
+// fetch gives a response, or else an answer that says why there is none. Only the end of the job is an error.
+func (c *Crawler) fetch(ctx context.Context, address *url.URL) (*http.Response, Answer, error) {
 	response, err := c.fetcher.Get(ctx, address)
 	if reason, ok := check.ReasonOf(err); ok && ctx.Err() == nil {
 		return nil, Answer{Doubt: &reason}, nil
@@ -68,7 +69,10 @@ func (c *Crawler) read(response *http.Response) Answer {
 	}
 	if err != nil {
 		answer.Doubt = unread(response, err)
-	} else if slices.ContainsFunc(response.Header.Values("X-Robots-Tag"), saysNoindex) {
+		return answer
+	}
+	answer.Page.servedCanonicals = canonicalsIn(response.Header.Values("Link"))
+	if slices.ContainsFunc(response.Header.Values("X-Robots-Tag"), saysNoindex) {
 		answer.Page.Unindexed = "is served with noindex"
 	}
 	return answer
@@ -89,6 +93,8 @@ type File struct {
 	Answer
 	MediaType string
 	Content   []byte
+	// TooLarge says that it is over the limit, and so was not read.
+	TooLarge bool
 }
 
 // readFile follows redirects within the site.
@@ -124,6 +130,7 @@ func (c *Crawler) download(ctx context.Context, address *url.URL, limit int64, m
 		file := File{Answer: c.answerOf(response), MediaType: MediaType(response.Header.Get("Content-Type"))}
 		if file.Status == http.StatusOK {
 			if file.Content, err = readAtMost(response.Body, limit); err != nil {
+				_, file.TooLarge = errors.AsType[overLimitError](err)
 				file.Doubt = unread(response, err)
 			}
 		}
@@ -181,6 +188,7 @@ func (c *Crawler) render(ctx context.Context, page *Page) error {
 		return api.Problemf(api.Unsupported, "%s could not be read: %v", page.Path, err)
 	}
 	rendered.Path, rendered.Unindexed = page.Path, cmp.Or(page.Unindexed, rendered.Unindexed)
+	rendered.servedCanonicals = page.servedCanonicals
 	*page = *rendered
 	return nil
 }

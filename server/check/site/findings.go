@@ -48,10 +48,12 @@ func Card(items []api.Item) check.Drawing {
 	}
 }
 
-// LeaveOpen takes the verdict from rules that do not fail, if the crawl did not see the whole site.
+// LeaveOpen tells rules what the crawl left out. If it did not see the whole site, those that do not fail lose their verdict.
 func (s *Site) LeaveOpen(sheet *check.Sheet, rules ...string) {
 	for _, rule := range rules {
-		if gauge := sheet.Rule(rule); s.Unfinished != nil {
+		gauge := sheet.Rule(rule)
+		gauge.Omit(check.Gap{Count: s.Unasked, What: "address(es) that robots.txt opens to Google and not to Vernier"})
+		if s.Unfinished != nil {
 			gauge.Omit(check.Gap{Count: s.LeftOut, What: "page(s) past max_pages"})
 			gauge.Undecided(*s.Unfinished, nil)
 		}

@@ -82,6 +82,13 @@ func rootAt(address *url.URL, folder string) *url.URL {
 	return &url.URL{Scheme: address.Scheme, Host: address.Host, Path: strings.TrimSuffix(folder, "/") + "/"}
 }
 
+func unescaped(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		text = plain
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
 // bare is a path less what tells apart two spellings, or two views, of one page.
 func bare(path string) string {
 	path, _, _ = strings.Cut(path, "?")

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/scene"
@@ -20,7 +21,10 @@ type Crawler struct {
 	fetcher  scene.Fetcher
 	subject  api.Scene
 	maxPages int
-	robots   robots
+	// robots is the site's own, once a crawl has begun. rules holds those of every origin that has been asked.
+	robots    robots
+	rules     map[string]hostRules
+	rulesLock sync.Mutex
 	// runScripts has each page read from a browser.
 	runScripts bool
 	// placed says that the public address is settled.
@@ -37,7 +41,7 @@ func Open(ctx context.Context, job scene.Job, subject api.Scene, options api.Cra
 		job.Note("the steps were not done: this check reads pages as a crawler does")
 	}
 	c := &Crawler{job: job, fetcher: fetcher, subject: subject, maxPages: cmp.Or(options.MaxPages, defaultMaxPages), runScripts: runScripts}
-	c.Uploaded = subject.Source.URL == ""
+	c.Uploaded, c.rules = subject.Source.URL == "", map[string]hostRules{}
 	start := fetcher.Start()
 	if c.Uploaded {
 		start.Path, start.RawPath = withoutIndex(start.Path), ""
@@ -59,7 +63,7 @@ func Open(ctx context.Context, job scene.Job, subject api.Scene, options api.Cra
 			c.Served = rootAt(start, public.Path)
 		}
 	}
-	for _, claim := range append(slices.Clone(first.Canonicals), first.First("og:url")) {
+	for _, claim := range slices.Concat(c.CanonicalsOf(first), []string{first.First("og:url")}, first.StrayCanonicals) {
 		if err := c.adopt(ctx, start.Path, Parse(claim)); err != nil {
 			return nil, err
 		}

@@ -17,12 +17,15 @@ import (
 type Page struct {
 	Path string
 	// Base is the address in its base element, as written.
-	Base       string
-	Lang       string
-	Titles     []string
-	Canonicals []string
+	Base   string
+	Lang   string
+	Titles []string
+	// Canonicals are the canonical links in its head. StrayCanonicals lie outside it, where search engines ignore them.
+	Canonicals, StrayCanonicals []string
 	// Meta holds the contents of meta elements, by their name or property in lower case.
-	Meta     map[string][]string
+	Meta map[string][]string
+	// Tags holds the same in the document's order.
+	Tags     []Tag
 	Headings []Heading
 	JSONLD   []Element
 	Links    []Element
@@ -31,7 +34,12 @@ type Page struct {
 	// Unindexed says how it keeps search engines away, or is "".
 	Unindexed string
 	sitemaps  []string
+	// servedCanonicals are from its Link headers.
+	servedCanonicals []string
 }
+
+// Tag is a meta element.
+type Tag struct{ Name, Content string }
 
 // Element is an element's text or address, and a selector that finds it.
 type Element struct{ Selector, Value string }
@@ -106,6 +114,8 @@ func (p *Page) take(node *html.Node, hidden bool) {
 		p.takeMeta(node)
 	case atom.Link:
 		switch relations := strings.Fields(strings.ToLower(attribute(node, "rel"))); {
+		case slices.Contains(relations, "canonical") && node.Parent.DataAtom != atom.Head:
+			p.StrayCanonicals = append(p.StrayCanonicals, href)
 		case slices.Contains(relations, "canonical"):
 			p.Canonicals = slices.Compact(append(p.Canonicals, href))
 		case slices.Contains(relations, "sitemap"):
@@ -129,7 +139,7 @@ func (p *Page) take(node *html.Node, hidden bool) {
 func (p *Page) takeMeta(node *html.Node) {
 	content := strings.Join(strings.Fields(attribute(node, "content")), " ")
 	for _, name := range slices.Compact(strings.Fields(strings.ToLower(attribute(node, "name") + " " + attribute(node, "property")))) {
-		p.Meta[name] = append(p.Meta[name], content)
+		p.Meta[name], p.Tags = append(p.Meta[name], content), append(p.Tags, Tag{name, content})
 	}
 	if to := refreshURL.FindStringSubmatch(content); to != nil && strings.EqualFold(attribute(node, "http-equiv"), "refresh") {
 		p.Unindexed, p.Links = "redirects at once", append(p.Links, Element{selectorOf(node), to[1]})

@@ -1,77 +1,153 @@
 package site
 
 import (
-	"net/url"
+	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// robots is what a robots.txt tells Google's crawler (RFC 9309).
+// The product tokens by which robots.txt addresses this crawler, and the one whose view of a site is judged.
+const (
+	ownAgent    = "vernier"
+	searchAgent = "googlebot"
+	anyAgent    = "*"
+)
+
+const robotsPath = "/robots.txt"
+
+// robots is a robots.txt, as RFC 9309 reads it. The zero value allows everything.
 type robots struct {
-	rules    []robotRule
+	groups   []*robotGroup
 	sitemaps []string
 }
 
-type robotRule struct {
-	pattern *regexp.Regexp
-	length  int
-	allows  bool
+type robotGroup struct {
+	agents []string
+	rules  []robotRule
 }
 
-func parseRobots(text string) (parsed robots) {
-	byAgent := map[string][]robotRule{}
-	var agents []string
-	inRules := false
-	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\uFEFF"), func(r rune) bool { return r == '\n' || r == '\r' }) {
+type robotRule struct {
+	// parts lie between the pattern's wildcards, in normal form. The last must end the address.
+	parts  []string
+	length int
+	allows bool
+}
+
+var (
+	// robotsLine forgives a missing colon and common misspellings, so that a rule which was meant is obeyed.
+	robotsLine   = regexp.MustCompile(`(?i)^(?:(user[- ]?agent)|(allow)|(diss?all?ow)|(site-?map))(?:\s*:|\s)(.*)`)
+	productToken = regexp.MustCompile(`^(?:[a-z_-]+|\*(?:\s|$))`)
+)
+
+func parseRobots(content []byte) (parsed robots) {
+	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content) // neither can fail
+	group := &robotGroup{}                                                       // rules ahead of the first user-agent are for nobody
+	inRules := true
+	for line := range strings.FieldsFuncSeq(string(content), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
-		key, value, _ := strings.Cut(line, ":")
-		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
-		switch key {
-		case "sitemap":
-			parsed.sitemaps = append(parsed.sitemaps, value)
-		case "user-agent":
-			if inRules {
-				agents, inRules = nil, false
-			}
-			agents = append(agents, strings.ToLower(value))
-		case "allow", "disallow":
-			inRules = true
-			for _, agent := range agents {
-				byAgent[agent] = append(byAgent[agent], newRobotRule(value, key == "allow" || value == ""))
-			}
+		match := robotsLine.FindStringSubmatch(strings.TrimSpace(line))
+		if match == nil {
+			continue
 		}
-	}
-	parsed.rules = byAgent["googlebot"]
-	if parsed.rules == nil {
-		parsed.rules = byAgent["*"]
+		isAgent, allows, isSitemap, value := match[1] != "", match[2] != "", match[4] != "", strings.TrimSpace(match[5])
+		switch {
+		case isSitemap && value != "":
+			parsed.sitemaps = append(parsed.sitemaps, value)
+		case isSitemap:
+		case isAgent:
+			if inRules {
+				group, inRules = &robotGroup{}, false
+				parsed.groups = append(parsed.groups, group)
+			}
+			group.agents = append(group.agents, strings.TrimSpace(productToken.FindString(strings.ToLower(value))))
+		case value == "":
+			inRules = true
+		default:
+			group.rules, inRules = append(group.rules, newRobotRule(value, allows)), true
+		}
 	}
 	return parsed
 }
 
-func newRobotRule(written string, allows bool) robotRule {
-	start, toEnd := strings.CutSuffix(written, "$")
-	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(unescaped(start)), `\*`, ".*")
-	if toEnd {
-		pattern += "$"
+func newRobotRule(pattern string, allows bool) robotRule {
+	start, toEnd := strings.CutSuffix(pattern, "$")
+	rule := robotRule{parts: strings.Split(start, "*"), allows: allows}
+	rule.length = len(pattern) - len(start) + len(rule.parts) - 1
+	for i, part := range rule.parts {
+		rule.parts[i] = normalForm(part)
+		rule.length += len(rule.parts[i])
 	}
-	compiled, _ := regexp.Compile(pattern) // nil for one that is too long
-	return robotRule{compiled, len(written), allows}
+	if !toEnd {
+		rule.parts = append(rule.parts, "")
+	}
+	return rule
 }
 
-// forbids goes by the longest rule that matches, and by Allow where two are as long.
-func (r robots) forbids(requestURI string) bool {
-	best := robotRule{allows: true}
-	for _, rule := range r.rules {
-		if (rule.length > best.length || (rule.length == best.length && rule.allows)) && rule.pattern != nil && rule.pattern.MatchString(unescaped(requestURI)) {
-			best = rule
+func (r robotRule) matches(address string) bool {
+	rest, starts := strings.CutPrefix(address, r.parts[0])
+	if !starts || len(r.parts) == 1 {
+		return starts && rest == ""
+	}
+	for _, part := range r.parts[1 : len(r.parts)-1] {
+		_, after, found := strings.Cut(rest, part)
+		if !found {
+			return false
+		}
+		rest = after
+	}
+	return strings.HasSuffix(rest, r.parts[len(r.parts)-1])
+}
+
+// forbids goes by all the groups that name the agent, or else by all those for any. The longest rule that matches
+// decides, and Allow where two are as long.
+func (r robots) forbids(agent, requestURI string) bool {
+	if !slices.ContainsFunc(r.groups, func(group *robotGroup) bool { return slices.Contains(group.agents, agent) }) {
+		agent = anyAgent
+	}
+	best, forms := robotRule{allows: true}, formsOf(requestURI)
+	for _, group := range r.groups {
+		if !slices.Contains(group.agents, agent) {
+			continue
+		}
+		for _, rule := range group.rules {
+			if (rule.length > best.length || (rule.length == best.length && rule.allows)) && slices.ContainsFunc(forms, rule.matches) {
+				best = rule
+			}
 		}
 	}
-	return !best.allows
+	return !best.allows && requestURI != robotsPath
 }
 
-func unescaped(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		text = plain
+// formsOf gives the spellings of an address that a rule may have. A slash and %2F differ in a path, and not in a query.
+func formsOf(requestURI string) []string {
+	normal := normalForm(requestURI)
+	path, query, hasQuery := strings.Cut(normal, "?")
+	if !hasQuery {
+		return []string{normal}
 	}
-	return strings.ToValidUTF8(text, "\uFFFD")
+	return slices.Compact([]string{normal, path + "?" + strings.ReplaceAll(query, "/", "%2F"), path + "?" + strings.ReplaceAll(query, "%2F", "/")})
+}
+
+// normalForm spells each octet in one way, escaped or not, but for the delimiters whose escapes mean something else.
+func normalForm(text string) string {
+	var normal strings.Builder
+	for i := 0; i < len(text); i++ {
+		octet, escaped := text[i], false
+		if octet == '%' && i+2 < len(text) {
+			if value, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				octet, escaped, i = byte(value), true, i+2
+			}
+		}
+		if octet <= ' ' || octet > '~' || octet == '%' || octet == '*' || octet == '$' || (escaped && (octet == '/' || octet == '?')) {
+			_, _ = fmt.Fprintf(&normal, "%%%02X", octet)
+		} else {
+			normal.WriteByte(octet)
+		}
+	}
+	return normal.String()
 }

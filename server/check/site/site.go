@@ -39,6 +39,8 @@ type Site struct {
 	// Unfinished says why there may be more pages, and LeftOut counts the addresses known and not read.
 	Unfinished *api.Reason
 	LeftOut    int
+	// Unasked counts the addresses that robots.txt keeps from this crawler and not from Google's.
+	Unasked int
 }
 
 // Answer is what a path gave.
@@ -50,8 +52,8 @@ type Answer struct {
 	To string
 	// Redirected says that a server sent the visitor on, which an upload leaves to its future host.
 	Redirected bool
-	// Forbidden says that robots.txt keeps crawlers from it.
-	Forbidden bool
+	// Forbidden says that robots.txt keeps Google from it, and Unasked that it kept this crawler from it.
+	Forbidden, Unasked bool
 	// Fault says why it leads nowhere. Doubt says why that cannot be told.
 	Fault string
 	Doubt *api.Reason
@@ -74,10 +76,11 @@ func (s *Site) Follow(path string) (last Answer, known bool) {
 // Original is the page that this one is a copy of, by its canonical link, or nil. A page with content of its own
 // is no copy, whatever it says: a template that names the home page must not excuse a whole site.
 func (s *Site) Original(page *Page) *Page {
-	if len(page.Canonicals) != 1 {
+	canonicals := s.CanonicalsOf(page)
+	if len(canonicals) != 1 {
 		return nil
 	}
-	path, inside := s.Within(s.Resolve(page, page.Canonicals[0]))
+	path, inside := s.Within(s.Resolve(page, canonicals[0]))
 	target, _ := s.Follow(path)
 	other := target.Page
 	if !inside || other == nil || other == page {

@@ -1,5 +1,3 @@
-//go:build !unix
-
 // Package shell runs the commands that users write. It is not meant for users.
 package shell
 
@@ -8,11 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"syscall"
 )
 
 // Command runs a line in the system's shell.
 func Command(ctx context.Context, line string) *exec.Cmd {
-	return exec.CommandContext(ctx, "cmd", "/C", line)
+	shell := exec.CommandContext(ctx, "cmd")
+	shell.SysProcAttr = &syscall.SysProcAttr{CmdLine: CmdLine(line)}
+	return shell
 }
 
 // Variable is an environment variable as one word of a command.
