@@ -70,7 +70,7 @@ func exchange[T any](ctx context.Context, c *Client, route string, body *form,
 }
 
 // send is the one way out: a GET, or with a body a POST. It returns a successful response or an error.
-// A balancer's 502 and a draining replica say nothing of the request, so it is sent twice more, to reach another.
+// A balancer's 502 and a draining or unavailable replica say nothing of the request, so it is sent twice more, to reach another.
 func (c *Client) send(ctx context.Context, route string, body *form) (*http.Response, error) {
 	for resends := 2; ; {
 		request, err := c.newRequest(ctx, route, body)
@@ -85,7 +85,7 @@ func (c *Client) send(ctx context.Context, route string, body *form) (*http.Resp
 			return response, nil
 		}
 		problem := readProblem(response)
-		if resends > 0 && body != nil && (problem.Code == api.Draining || response.StatusCode == http.StatusBadGateway) {
+		if resends > 0 && body != nil && (problem.Code == api.Draining || problem.Code == api.Unavailable || response.StatusCode == http.StatusBadGateway) {
 			resends--
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 )
 
@@ -39,10 +40,7 @@ func startProcess(limits Limits) (_ *process, err error) {
 		_ = p.command.Wait() // ProcessState tells how it ended
 		close(p.exited)
 	}()
-	if err := p.requests.Encode(limits); err != nil {
-		p.stop()
-		return nil, err
-	}
+	_ = p.requests.Encode(limits) // if the worker has died already, the first exchange finds out why
 	return p, nil
 }
 
@@ -96,6 +94,12 @@ func (p *process) stop() {
 	_ = p.command.Process.Kill() // fails only if it has ended already
 	<-p.exited
 	p.closeFiles()
+}
+
+// wasKilled tells a worker that was ended by a signal from one that crashed. It must have exited.
+func (p *process) wasKilled() bool {
+	status := p.command.ProcessState.Sys().(syscall.WaitStatus)
+	return status.Signaled() && slices.Contains([]syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP}, status.Signal())
 }
 
 func (p *process) closeFiles() {

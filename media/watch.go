@@ -21,6 +21,20 @@ func watcher(ctx context.Context) func(percent int) {
 	return func(int) {}
 }
 
+type killWatcherKey struct{}
+
+// WatchingKills makes work with the returned context call killed whenever it meets ErrKilled, whatever becomes of that error.
+func WatchingKills(ctx context.Context, killed func()) context.Context {
+	return context.WithValue(ctx, killWatcherKey{}, killed)
+}
+
+func killWatcher(ctx context.Context) func() {
+	if killed, ok := ctx.Value(killWatcherKey{}).(func()); ok {
+		return killed
+	}
+	return func() {}
+}
+
 // reporter is called in a worker after each packet, and now and then tells the parent how far the input has come.
 type reporter func(*input)
 

@@ -10,6 +10,9 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
+// ErrKilled says that something else ended a worker, as the kernel does when memory is short. The file may be sound.
+var ErrKilled = errors.New("the media worker was killed")
+
 var errClosed = errors.New("the media workers or this reader are closed")
 
 // Workers reads untrusted files in a bounded set of processes, so that a decoder that crashes, hangs or
@@ -163,6 +166,9 @@ func (l *lease) lost() error {
 		return l.ctx.Err()
 	case l.workers.running.Err() != nil:
 		return errClosed
+	case l.wasKilled():
+		killWatcher(l.ctx)()
+		return ErrKilled
 	}
 	return faultf(ErrUnreadable, "the decoder crashed or ran out of memory on this file (%s); export it again, or send a smaller one", l.command.ProcessState)
 }

@@ -23,7 +23,8 @@ func TestACrashCostsOneRequest(t *testing.T) {
 	workers, path := newWorkers(t, 1, testLimits), save(t, "a.png", pngOf(t, chart(4)))
 	reader, err := workers.Open(t.Context(), path)
 	check(t, err)
-	check(t, reader.lease.command.Process.Signal(syscall.SIGKILL))
+	check(t, reader.lease.command.Process.Signal(syscall.SIGABRT))
+	<-reader.lease.exited
 	if _, err := reader.Next(); !errors.Is(err, ErrUnreadable) || !strings.Contains(err.Error(), "crashed") {
 		t.Errorf("got %v", err)
 	}
@@ -33,6 +34,21 @@ func TestACrashCostsOneRequest(t *testing.T) {
 	workers.idle[0].stop() // and a death between requests costs none
 	_, err = workers.Probe(t.Context(), path)
 	check(t, err)
+}
+
+func TestAKilledWorkerIsNotTheFilesFault(t *testing.T) {
+	workers, path := newWorkers(t, 1, testLimits), save(t, "a.png", pngOf(t, chart(4)))
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+		heard := 0
+		reader, err := workers.Open(WatchingKills(t.Context(), func() { heard++ }), path)
+		check(t, err)
+		check(t, reader.lease.command.Process.Signal(signal))
+		<-reader.lease.exited
+		if _, err := reader.Next(); !errors.Is(err, ErrKilled) || errors.Is(err, ErrUnreadable) || heard != 1 {
+			t.Errorf("%v gave %v, and was heard %d times", signal, err, heard)
+		}
+		reader.Close()
+	}
 }
 
 func TestADeadlineKillsAStuckWorker(t *testing.T) {

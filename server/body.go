@@ -19,27 +19,38 @@ import (
 // maxJSONBytes bounds the one part of a body that is held in memory.
 const maxJSONBytes = 32 << 20
 
-// body is a request's stream, bounded in size and in silence. Its errors are problems.
+// body is a request's stream, bounded in size and in slowness. Its errors are problems.
 type body struct {
-	ctx         context.Context
-	stream      io.Reader
-	connection  net.Conn
-	read, limit int64
+	ctx        context.Context
+	stream     io.Reader
+	connection net.Conn
+	limits     api.ServiceLimits
+	read       int64
+	// The body must have come as far as owed by the time due. Bytes that come early earn no time, so a quick start buys no slow end.
+	owed int64
+	due  time.Time
 }
 
 func (b *body) Read(p []byte) (int, error) {
-	_ = b.connection.SetReadDeadline(time.Now().Add(silenceTimeout))
+	if b.read >= b.owed {
+		b.owed = b.read + max(1, b.limits.UploadRate*b.limits.UploadWaitMS/1000)
+		b.due = time.Now().Add(time.Duration(b.limits.UploadWaitMS) * time.Millisecond)
+	}
+	_ = b.connection.SetReadDeadline(b.due)
 	if b.ctx.Err() != nil {
 		return 0, context.Cause(b.ctx)
 	}
-	n, err := b.stream.Read(p)
+	n, err := b.stream.Read(p[:min(int64(len(p)), b.owed-b.read)]) // a chunked stream returns only once it has filled what it is given
 	switch b.read += int64(n); {
-	case b.read > b.limit:
-		return 0, bodyTooLarge(b.limit)
+	case b.read > b.limits.BodyBytes:
+		return 0, bodyTooLarge(b.limits.BodyBytes)
 	case err == nil || errors.Is(err, io.EOF):
 		return n, err
 	case b.ctx.Err() != nil:
 		return n, context.Cause(b.ctx)
+	case time.Now().After(b.due):
+		return n, api.Problemf(api.Malformed, "after %d bytes the body came slower than %d bytes a second for %d ms; send it again, or lower --min-upload-rate",
+			b.read, b.limits.UploadRate, b.limits.UploadWaitMS)
 	}
 	return n, api.Problemf(api.Malformed, "the body stopped arriving after %d bytes; send it again", b.read)
 }
@@ -63,7 +74,7 @@ func (c *call) readBody() ([]byte, error) {
 		return nil, nil
 	}
 	defer context.AfterFunc(c.server.jobs, func() { _ = connection.SetReadDeadline(time.Now()) })()
-	content := &body{ctx: c.server.jobs, stream: stream, connection: connection, limit: limit}
+	content := &body{ctx: c.server.jobs, stream: stream, connection: connection, limits: c.server.config.Limits}
 	mediaType, parameters, _ := mime.ParseMediaType(c.http.Get(fiber.HeaderContentType))
 	if !strings.HasPrefix(mediaType, "multipart/") {
 		return readJSON(content)

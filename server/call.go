@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/job"
 	"github.com/vernier/vernier/server/upload"
 )
@@ -37,6 +39,8 @@ type call struct {
 	job     *job.Job
 	missing []string
 	routes  []string
+	// lostUploads says that something else removed the request's files.
+	lostUploads bool
 }
 
 var usableRequestID = regexp.MustCompile(`^[ -~]{1,200}$`)
@@ -46,9 +50,14 @@ func (s *Server) newCall(http *fiber.Ctx) *call {
 	if !usableRequestID.MatchString(id) {
 		id = strings.ToLower(rand.Text()[:16])
 	}
-	http.Set(fiber.HeaderXRequestID, id)
-	http.Set(fiber.HeaderXContentTypeOptions, "nosniff")
-	return &call{server: s, http: http, id: id, started: time.Now()}
+	c := &call{server: s, http: http, id: id, started: time.Now()}
+	c.setCommonHeaders()
+	return c
+}
+
+func (c *call) setCommonHeaders() {
+	c.http.Set(fiber.HeaderXRequestID, c.id)
+	c.http.Set(fiber.HeaderXContentTypeOptions, "nosniff")
 }
 
 func (s *Server) handler(r route) fiber.Handler {
@@ -79,20 +88,21 @@ func (c *call) serve(r route) (err error) {
 	if r.request == nil {
 		return r.handle(c)
 	}
-	return c.serveJob(r)
+	if err := c.server.admit(); err != nil {
+		return err
+	}
+	defer c.server.working.Done()
+	defer media.TrimHeap()
+	return c.withStorage(func() error { return c.serveJob(r) })
 }
 
 func (c *call) serveJob(r route) (err error) {
 	s := c.server
-	if err := s.admit(); err != nil {
-		return err
-	}
-	defer s.working.Done()
-	if c.uploads, err = upload.NewSet(s.dir, s.config.Limits.Files); err != nil {
+	if c.uploads, err = upload.NewSet(s.storage.Path, s.config.Limits.Files); err != nil {
 		return err
 	}
 	defer func() {
-		c.missing, c.routes = c.uploads.Missing(), c.uploads.Routes()
+		c.missing, c.routes, c.lostUploads = c.uploads.Missing(), c.uploads.Routes(), !c.uploads.Intact()
 		if err := c.uploads.Remove(); err != nil {
 			s.config.Log.Warn("a request's files were left behind", zap.String("id", c.id), zap.Error(err))
 		}
@@ -102,7 +112,7 @@ func (c *call) serveJob(r route) (err error) {
 		return err
 	}
 	c.request = reflect.New(r.request).Interface()
-	if err := decode(text, c.request); err != nil {
+	if err := s.decode(text, c.request); err != nil {
 		return err
 	}
 	ctx, stop := untilHangUp(s.jobs, c.http.Context().Conn())
@@ -140,10 +150,13 @@ func (c *call) finish(err error) {
 		problem, ours := errors.AsType[*api.Problem](err)
 		if !ours {
 			level, c.outcome = zap.ErrorLevel, append(c.outcome, zap.Error(err))
-			problem = api.Problemf(api.Internal, "the service failed at its own work; its log has the cause under the id %s", c.id)
+			problem = cmp.Or(shortage(err), api.Problemf(api.Internal, "the service failed at its own work; its log has the cause under the id %s", c.id))
 		}
 		c.outcome = append(c.outcome, zap.String("code", string(problem.Code)))
 		c.sendProblem(*problem)
+	}
+	if c.server.listener.crowded() { // kept alive, this connection would hold a place that another waits for
+		c.http.Context().SetConnectionClose()
 	}
 	if c.job != nil {
 		c.outcome = append(c.outcome, zap.Int("files", len(c.uploads.Files())), zap.Int64("queued_ms", c.job.Queued.Milliseconds()))

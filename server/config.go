@@ -85,9 +85,20 @@ func (c Config) validate() error {
 		atLeast("max-side-px", limits.SidePx, 1), atLeast("max-pixels", limits.Pixels, 1),
 		atLeast("max-frames", limits.Frames, 1), atLeast("max-steps", limits.Steps, 0),
 		atLeast("max-memory-bytes", limits.MemoryBytes, 1),
+		atLeast("max-json-values", limits.JSONValues, 1), atLeast("max-readings", limits.Readings, 1), atLeast("max-value-bytes", limits.ValueBytes, 1),
+		atLeast("min-upload-rate", limits.UploadRate, 1), atLeast("upload-wait-ms", limits.UploadWaitMS, 1),
 		atLeast("recycle-jobs", c.RecycleJobs, 1), atLeast("recycle-bytes", c.RecycleBytes, 1),
 		atLeast("min-free-bytes", c.MinFreeBytes, 0), atLeast("memory-wait", c.MemoryWait, 0),
 	)
+}
+
+// completed fills in the limits that a program may leave out, since older ones do not know them.
+func completed(limits api.ServiceLimits) api.ServiceLimits {
+	usual := scene.DefaultLimits
+	limits.JSONValues, limits.Readings = cmp.Or(limits.JSONValues, usual.JSONValues), cmp.Or(limits.Readings, usual.Readings)
+	limits.UploadRate, limits.UploadWaitMS = cmp.Or(limits.UploadRate, usual.UploadRate), cmp.Or(limits.UploadWaitMS, usual.UploadWaitMS)
+	limits.ValueBytes = cmp.Or(limits.ValueBytes, usual.ValueBytes)
+	return limits
 }
 
 func atLeast[N int | ~int64](flag string, value, least N) error {
@@ -98,7 +109,7 @@ func atLeast[N int | ~int64](flag string, value, least N) error {
 }
 
 // listen judges the address before it is bound, so that an open door never exists even for a moment.
-func (c Config) listen() (net.Listener, error) {
+func (c Config) listen() (*listener, error) {
 	address, err := net.ResolveTCPAddr("tcp", c.Listen)
 	if err != nil {
 		return nil, fmt.Errorf("--listen %q: %w; give host:port, such as 127.0.0.1:8787", c.Listen, err)
@@ -106,9 +117,9 @@ func (c Config) listen() (net.Listener, error) {
 	if !address.IP.IsLoopback() && c.Token == "" && !c.NoAuth {
 		return nil, fmt.Errorf("--listen %q is open to other machines; set --token, or --no-auth if something else guards the port", c.Listen)
 	}
-	listener, err := net.ListenTCP("tcp", address)
+	bound, err := net.ListenTCP("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	return listener, nil
+	return &listener{TCPListener: bound, log: c.Log}, nil
 }

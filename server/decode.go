@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -18,9 +19,20 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
+// largeJSONBytes is the size from which requests take turns to be decoded.
+const largeJSONBytes = 64 << 10
+
+func (s *Server) decode(text []byte, request any) error {
+	if len(text) >= largeJSONBytes {
+		s.decoding.Lock()
+		defer s.decoding.Unlock()
+	}
+	return decode(text, request, s.config.Limits.JSONValues)
+}
+
 // decode fills the struct that request points to. No text at all asks for every default.
 // encoding/json alone would not say where a fault lies, so the value is first held against the type.
-func decode(text []byte, request any) error {
+func decode(text []byte, request any, maxValues int) error {
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), text)
 	if err != nil {
 		return api.Problemf(api.Malformed, "the request is not UTF-8 text; save it as UTF-8, and send files as files parts of a multipart body")
@@ -28,10 +40,14 @@ func decode(text []byte, request any) error {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil
 	}
-	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); bad {
+	if !json.Valid(text) {
+		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any)))
 		before := text[:max(0, syntax.Offset-1)]
 		return api.Problemf(api.Malformed, "the request is not JSON: %v at line %d, column %d; send a JSON object, and files as files parts of a multipart body",
 			syntax, bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n'))
+	}
+	if err := refuseManyValues(text, maxValues); err != nil {
+		return err
 	}
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -46,9 +62,12 @@ func decode(text []byte, request any) error {
 }
 
 func convert(path string, value, into any) error {
-	text, err := json.Marshal(value)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // or a page's text could swell to six times its size
+	err := encoder.Encode(value)
 	if err == nil {
-		err = json.Unmarshal(text, into)
+		err = json.Unmarshal(text.Bytes(), into)
 	}
 	if err != nil {
 		return api.Problemf(api.Invalid, "%s cannot be read: %v", placeName(path), err)
@@ -132,10 +151,16 @@ func unknownField(prefix, name string, fields map[string]reflect.Type) error {
 	return api.Problemf(api.Invalid, "unknown field %.200q; %sthe fields here are %s", prefix+name, hint, strings.Join(names, ", "))
 }
 
-// fieldsOf gives a struct's fields by their JSON names, those of embedded structs included.
+// knownFields holds what fieldsOf has found, by type.
+var knownFields sync.Map
+
+// fieldsOf gives a struct's fields by their JSON names, those of embedded structs included. Do not change them.
 func fieldsOf(t reflect.Type) map[string]reflect.Type {
 	if t.Kind() != reflect.Struct {
 		return nil
+	}
+	if known, ok := knownFields.Load(t); ok {
+		return known.(map[string]reflect.Type)
 	}
 	fields := map[string]reflect.Type{}
 	for _, field := range reflect.VisibleFields(t) {
@@ -143,6 +168,7 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 			fields[name] = field.Type
 		}
 	}
+	knownFields.Store(t, fields)
 	return fields
 }
 

@@ -39,7 +39,7 @@ func FuzzRequest(f *testing.F) {
 				continue
 			}
 			request := reflect.New(r.request).Interface()
-			if blamesTheRequest(r.path, decode(text, request)) {
+			if blamesTheRequest(r.path, decode(text, request, scene.DefaultLimits.JSONValues)) {
 				continue
 			}
 			switch request := request.(type) {
@@ -50,7 +50,7 @@ func FuzzRequest(f *testing.F) {
 			}
 		}
 		for _, which := range all.Checks {
-			if request := which.NewRequest(); !blamesTheRequest(which.Name, decode(text, request)) {
+			if request := which.NewRequest(); !blamesTheRequest(which.Name, decode(text, request, scene.DefaultLimits.JSONValues)) {
 				_, err := which.Prepare(request, scene.DefaultLimits)
 				blamesTheRequest(which.Name, err)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/browser"
 	"github.com/vernier/vernier/server/memory"
 )
@@ -36,7 +37,7 @@ func newMetrics(s *Server) *metrics {
 		worked:   with.NewHistogramVec(prometheus.HistogramOpts{Name: "job_seconds", Help: "How long jobs worked.", Buckets: secondsBuckets}, []string{"route"}),
 		queued: with.NewHistogram(prometheus.HistogramOpts{Name: "queue_seconds", Help: "How long jobs waited for a slot and for memory.",
 			Buckets: secondsBuckets}),
-		retried: with.NewCounter(prometheus.CounterOpts{Name: "jobs_retried_total", Help: "Jobs run again because their browser died."}),
+		retried: with.NewCounter(prometheus.CounterOpts{Name: "jobs_retried_total", Help: "Jobs run again because their browser or a media worker died."}),
 		pressed: with.NewCounter(prometheus.CounterOpts{Name: "jobs_under_pressure_total", Help: "Jobs that ran with less memory free than --min-free-bytes."}),
 	}
 }
@@ -55,6 +56,7 @@ func watchPool(with promauto.Factory, s *Server) {
 	gauge("slots_broken", "Slots whose last launch failed.", func() int64 { return int64(pool.Load().Broken) })
 	gauge("browser_memory_bytes", "Memory of all browsers that no file backs.", pool.MemoryBytes)
 	gauge("memory_available_bytes", "Memory left on the machine or in the container, whichever is less.", memory.Available)
+	gauge("c_heap_bytes", "Memory that FFmpeg has allocated in the service's own process and not freed.", media.HeapBytes)
 	for _, why := range browser.Whys {
 		with.NewCounterFunc(
 			prometheus.CounterOpts{Name: "browser_restarts_total", Help: "Browsers replaced.", ConstLabels: prometheus.Labels{"reason": string(why)}},

@@ -26,6 +26,7 @@ var statuses = map[api.Code]int{
 	api.Busy:           http.StatusTooManyRequests,
 	api.Internal:       http.StatusInternalServerError,
 	api.Draining:       http.StatusServiceUnavailable,
+	api.Unavailable:    http.StatusServiceUnavailable,
 	api.BrowserCrashed: http.StatusServiceUnavailable,
 	api.Timeout:        http.StatusGatewayTimeout,
 }
@@ -37,7 +38,7 @@ func (c *call) sendProblem(problem api.Problem) {
 	switch problem.Code {
 	case api.Busy:
 		c.http.Set(fiber.HeaderRetryAfter, "1")
-	case api.Draining:
+	case api.Draining, api.Unavailable:
 		c.http.Set(fiber.HeaderRetryAfter, "1")
 		c.http.Context().SetConnectionClose()
 	case api.Unauthorized:

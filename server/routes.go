@@ -45,6 +45,7 @@ func allRoutes() []route {
 		post("/v1/selftest", "Show that each rule catches a copy broken on purpose, and passes its sound twin", (*call).selftest).
 			answering(api.Selftest{}).withVerdict(),
 		get("/metrics", "Queue, slots, durations, verdicts, restarts and memory, for Prometheus", (*call).metrics).sending(fiber.MIMETextPlain),
+		get("/debug/heap", "Collect garbage, and profile what is left, for go tool pprof", (*call).heap).sending(fiber.MIMEOctetStream),
 	}
 	for _, c := range all.Checks {
 		routes = append(routes, checkRoute(c))

@@ -67,14 +67,14 @@ func checksNamed(names []string) ([]check.Check, error) {
 // checkCopy puts a copy through the same code as the check's own route, so that what is proved is what users get.
 func (c *call) checkCopy(which check.Check, sent proof.Copy) (outcome proof.Trial, err error) {
 	request := which.NewRequest()
-	if err := decode(sent.Request, request); err != nil {
+	if err := c.server.decode(sent.Request, request); err != nil {
 		return outcome, err
 	}
 	run, err := which.Prepare(request, c.job.Limits())
 	if err != nil {
 		return outcome, err
 	}
-	uploads, err := upload.NewSet(c.server.dir, len(sent.Files))
+	uploads, err := upload.NewSet(c.server.storage.Path, len(sent.Files))
 	if err != nil {
 		return outcome, err
 	}

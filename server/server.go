@@ -5,7 +5,6 @@ package server
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"sync"
 	"time"
@@ -27,9 +26,9 @@ import (
 const (
 	// workersPerSlot lets a job hold two films open, and probe a third or mend one for its page.
 	workersPerSlot = 3
-	// silenceTimeout is how long a client may send nothing in the middle of a request.
-	silenceTimeout = time.Minute
-	answerTimeout  = 10 * time.Minute
+	// headTimeout is how long a client may take over a request's headers and the first few KiB of its body.
+	headTimeout   = time.Minute
+	answerTimeout = 10 * time.Minute
 	// lastAnswersGrace is how long jobs that a shutdown cut short have to say so.
 	lastAnswersGrace = 3 * time.Second
 )
@@ -38,16 +37,17 @@ var errDraining = api.Problemf(api.Draining, "the service is shutting down; send
 
 // Server is a running service.
 type Server struct {
-	config    Config
-	info      api.Info
-	workspace *workspace.Dir
-	dir       string // the workspace's path, which holds every temporary file
-	metrics   *metrics
-	runner    job.Runner
-	routes    []route
-	listener  net.Listener
-	app       *fiber.App
-	stopped   chan struct{}
+	config   Config
+	info     api.Info
+	storage  storage // holds every temporary file
+	metrics  *metrics
+	runner   job.Runner
+	routes   []route
+	listener *listener
+	app      *fiber.App
+	stopped  chan struct{}
+	// decoding is held while a large request is decoded, so that the cost of many does not add up ahead of the queue.
+	decoding sync.Mutex
 
 	// jobs ends when a shutdown will wait no longer.
 	jobs     context.Context
@@ -59,6 +59,7 @@ type Server struct {
 
 // Start listens, launches the browsers, proves that they work, and then serves. ctx bounds only the start.
 func Start(ctx context.Context, config Config) (*Server, error) {
+	config.Limits = completed(config.Limits)
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
@@ -94,20 +95,20 @@ func (s *Server) acquire(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if s.workspace, err = workspace.Claim(os.TempDir()); err != nil {
+	if s.storage.Dir, err = workspace.Claim(os.TempDir()); err != nil {
 		return fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
 	}
-	s.dir = s.workspace.Path
-	fontSet, err := fonts.Prepare(config.Fonts, s.dir)
+	fontSet, err := fonts.Prepare(config.Fonts, s.storage.Path)
 	if err != nil {
 		return err
 	}
+	s.storage.fonts, s.storage.log = fontSet, config.Log
 	s.runner.Pool, err = browser.NewPool(ctx, browser.PoolConfig{
 		Config: browser.Config{
-			Path: config.Chromium, Sandbox: config.sandboxed(), Dir: s.dir, PageBytes: limits.MemoryBytes, FontConfig: fontSet.ConfigFile, GPU: config.gpu(),
+			Path: config.Chromium, Sandbox: config.sandboxed(), Dir: s.storage.Path, PageBytes: limits.MemoryBytes, FontConfig: fontSet.ConfigFile, GPU: config.gpu(),
 		},
 		Browsers: limits.Browsers, Queue: limits.Queue, Prove: page.Prove, Warm: page.Warm, Log: config.Log,
-		RecycleJobs: config.RecycleJobs, RecycleBytes: config.RecycleBytes, Lazy: config.LazyBrowsers,
+		RecycleJobs: config.RecycleJobs, RecycleBytes: config.RecycleBytes, Lazy: config.LazyBrowsers, Folder: &s.storage,
 	})
 	if err != nil {
 		return err
@@ -138,8 +139,8 @@ func (s *Server) release() {
 	if s.runner.Workers != nil {
 		s.runner.Workers.Close()
 	}
-	if s.workspace != nil {
-		s.workspace.Remove()
+	if s.storage.Dir != nil {
+		s.storage.Remove()
 	}
 }
 
@@ -150,7 +151,7 @@ func (s *Server) newApp() *fiber.App {
 		StreamRequestBody:            true, // which switches BodyLimit off: see body
 		DisablePreParseMultipartForm: true, // or files are spooled before the token is looked at
 		ReadBufferSize:               32 << 10,
-		ReadTimeout:                  silenceTimeout,
+		ReadTimeout:                  headTimeout,
 		WriteTimeout:                 answerTimeout,
 		IdleTimeout:                  5 * time.Minute, // longer than clients and load balancers keep a connection
 		ErrorHandler:                 s.refuseUnparsed,

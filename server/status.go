@@ -16,6 +16,9 @@ func (c *call) ready() error {
 	if draining {
 		return errDraining
 	}
+	if _, err := s.storage.check(); err != nil {
+		return err
+	}
 	if s.runner.Pool.Load().Broken == s.config.Limits.Browsers {
 		return api.Problemf(api.BrowserCrashed, "no browser can be launched; the service's log says why")
 	}

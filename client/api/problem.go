@@ -32,6 +32,7 @@ const (
 	UnreadableMedia Code = "unreadable_media"
 	Busy            Code = "busy"
 	Draining        Code = "draining"
+	Unavailable     Code = "unavailable"
 	Internal        Code = "internal"
 )
 

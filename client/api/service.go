@@ -48,6 +48,12 @@ type ServiceLimits struct {
 	Frames      int   `json:"frames"`
 	Steps       int   `json:"steps"`
 	MemoryBytes int64 `json:"memory_bytes" doc:"For a page or a media worker."`
+
+	JSONValues   int   `json:"json_values" doc:"In a request: every object, list, string, number, boolean and null."`
+	Readings     int   `json:"readings" doc:"In a measurement: its regions and values, times its times."`
+	ValueBytes   int64 `json:"value_bytes" doc:"Of one expression's value, and of all values and names in a measurement."`
+	UploadRate   int64 `json:"upload_rate" doc:"The least bytes a second at which a body must arrive."`
+	UploadWaitMS int64 `json:"upload_wait_ms" doc:"The time over which that rate is taken."`
 }
 
 // CheckList answers GET /v1/checks.

@@ -58,6 +58,7 @@ type Browser struct {
 
 	process    *exec.Cmd
 	profileDir string
+	footing    footing
 	stderr     *tail.Writer
 	killed     sync.Once
 	why        atomic.Pointer[Why]
@@ -174,6 +175,7 @@ func (b *Browser) Close() {
 		_ = b.spare.Proxy.Close()
 	}
 	_ = b.process.Wait()
+	b.reapOrphans()
 	_ = b.connection.transport.Close()
 	<-b.connection.gone
 	_ = os.RemoveAll(b.profileDir)

@@ -26,6 +26,8 @@ type PoolConfig struct {
 	Prove func(context.Context, *Browser) error
 	// Warm is given each spare tab unless a job is waiting, to do ahead what would delay the next one. It may be nil.
 	Warm func(*Tab)
+	// Folder, if set, looks after Dir.
+	Folder Folder
 	// Log may be nil.
 	Log *zap.Logger
 }

@@ -78,3 +78,14 @@ func (b *Browser) noteVitals() {
 func (b *Browser) lostAVital() bool {
 	return slices.ContainsFunc(b.vitals, func(pid int) bool { return commandOf(pid) == "" })
 }
+
+// reapOrphans waits for the killed processes of the browser's group. They fall to this process if it is process 1 or
+// a subreaper, and would stay as zombies. Otherwise there are none.
+func (b *Browser) reapOrphans() {
+	for {
+		_, err := syscall.Wait4(-b.process.Process.Pid, nil, 0, nil)
+		if err != nil && !errors.Is(err, syscall.EINTR) {
+			return
+		}
+	}
+}

@@ -93,10 +93,15 @@ func (s *slot) launch(ctx context.Context) error {
 	config := s.pool.config
 	ctx, cancel := context.WithTimeoutCause(ctx, launchTimeout, fmt.Errorf("no answer within %v", launchTimeout))
 	defer cancel()
+	footing, err := footingIn(config.Folder)
+	if err != nil {
+		return err
+	}
 	b, err := launch(ctx, config.Config, s.profile)
 	if err != nil {
 		return err
 	}
+	b.footing = footing
 	if err := s.prove(ctx, b); err != nil {
 		b.Close()
 		return launchFailure(config.Config, err, b.stderr.String())

@@ -37,6 +37,8 @@ type Job struct {
 	page     atomic.Pointer[openPage]
 	suspect  *suspect
 	videos   seekableVideos
+	// workerKilled says that the present try has lost a media worker.
+	workerKilled atomic.Bool
 
 	mu          sync.Mutex
 	notes       []string

@@ -28,3 +28,7 @@ func (j *Job) WatchingMedia(ctx context.Context) context.Context {
 		j.Allow(10 * time.Second)
 	})
 }
+
+func (j *Job) watchingKills(ctx context.Context) context.Context {
+	return media.WatchingKills(ctx, func() { j.workerKilled.Store(true) })
+}

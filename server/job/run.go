@@ -45,7 +45,7 @@ func (r *Runner) NewJob(uploads *upload.Set) *Job {
 }
 
 // Run waits for a slot and for memory, and calls work under the deadline of the request's scene.
-// If the browser dies, work is called once more, so it must start afresh each time.
+// If the browser dies or a media worker is killed, work is called once more, so it must start afresh each time.
 func (j *Job) Run(ctx context.Context, request api.Scene, work func(context.Context, scene.Job) error) error {
 	arrived := time.Now()
 	j.log().Debug("queued", zap.String("route", j.Route), zap.Bool("alone", j.Alone))
@@ -72,11 +72,11 @@ func (j *Job) Run(ctx context.Context, request api.Scene, work func(context.Cont
 	j.runner.roster.start(j)
 	j.log().Debug("running", zap.Int64("queued_ms", j.Queued.Milliseconds()))
 
-	died, err := j.try(ctx, request.TimeoutMS, work)
-	if died {
+	lost, err := j.try(ctx, request.TimeoutMS, work)
+	if lost != "" {
 		j.Retried = true
-		j.log().Debug("running again in a new browser")
-		j.Note("the browser died, so the job was run again in a new one")
+		j.log().Debug("running again in a new " + lost)
+		j.Note("the " + lost + " died, so the job was run again in a new one")
 		j.Progress(0, 0)
 		_, err = j.try(ctx, request.TimeoutMS, work)
 	}
@@ -84,8 +84,8 @@ func (j *Job) Run(ctx context.Context, request api.Scene, work func(context.Cont
 	return err
 }
 
-// try does the work once. Whatever it found is void if its browser died, even if it noticed nothing.
-func (j *Job) try(ctx context.Context, timeoutMS int, work func(context.Context, scene.Job) error) (died bool, err error) {
+// try does the work once. Whatever it found is void if it lost its "browser" or a "media worker", even if it noticed nothing.
+func (j *Job) try(ctx context.Context, timeoutMS int, work func(context.Context, scene.Job) error) (lost string, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	var watching sync.WaitGroup
 	defer watching.Wait()
@@ -96,23 +96,28 @@ func (j *Job) try(ctx context.Context, timeoutMS int, work func(context.Context,
 	defer abortWhenDone(ctx, j.lease)()
 	defer j.closeAll() // also after a panic
 
-	err = work(ctx, j)
+	j.workerKilled.Store(false)
+	err = work(j.watchingKills(ctx), j)
 	if err != nil && ctx.Err() != nil {
-		return false, whyCutShort(ctx, err)
+		return "", whyCutShort(ctx, err)
 	}
 	j.closeAll()
 	problem, _ := errors.AsType[*api.Problem](err)
 	switch why := j.lease.Lost(); {
 	case why == browser.Swollen:
-		return false, api.Problemf(api.PageCrashed,
+		return "", api.Problemf(api.PageCrashed,
 			"the page made its browser hold more memory than the limit of %d MiB allows, in WebGL, blobs or further windows; "+
 				"make it lighter, or raise --max-memory-bytes", j.Limits().MemoryBytes>>20)
 	case why == browser.Died || errors.Is(err, browser.ErrGone):
-		return true, api.Problemf(api.BrowserCrashed,
+		return "browser", api.Problemf(api.BrowserCrashed,
 			"the browser died during this job, and so did the next; send the request again, and if it recurs, give the service more memory")
-	default:
-		return problem != nil && problem.Code == api.BrowserCrashed, err // as when it died while being launched
+	case j.workerKilled.Load():
+		return "media worker", api.Problemf(api.Unavailable,
+			"a media worker was killed during this job, and again when the job was repeated; send the request again, and if it recurs, give the service more memory")
+	case problem != nil && problem.Code == api.BrowserCrashed: // as when it died while being launched
+		return "browser", err
 	}
+	return "", err
 }
 
 // whyCutShort is why ctx ended, since whatever else broke did so because of that. A page can say what it was waiting for.

@@ -2,10 +2,12 @@ package job
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"go.uber.org/zap"
 
+	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/upload"
 )
 
@@ -26,14 +28,14 @@ func (v *seekableVideos) Playable(ctx context.Context, file upload.File) string 
 	}
 	j := v.job
 	path := j.Scratch("")
-	copied, err := j.runner.Workers.MakeSeekable(ctx, file.Path, path)
+	copied, err := j.runner.Workers.MakeSeekable(j.watchingKills(ctx), file.Path, path)
 	if err != nil {
 		j.log().Debug("a video is served as it came", zap.Error(err)) // the browser has its own say on whether it plays
 	}
 	if !copied || err != nil {
 		path = file.Path
 	}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && !errors.Is(err, media.ErrKilled) {
 		v.paths[file.Path] = path
 	}
 	return path

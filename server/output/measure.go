@@ -19,6 +19,9 @@ import (
 // ValidateMeasure refuses a request that no scene could answer.
 func ValidateMeasure(request api.MeasureRequest, limits api.ServiceLimits) error {
 	err := cmp.Or(scene.Validate("", request.Scene, limits), validateTimes(request.TimesMS, limits))
+	if err = cmp.Or(err, validateReadings(request, limits)); err != nil {
+		return err
+	}
 	for _, name := range sortedKeys(request.Regions) {
 		err = cmp.Or(err, scene.ValidateRegion("regions."+name, request.Regions[name]))
 	}
@@ -28,6 +31,39 @@ func ValidateMeasure(request api.MeasureRequest, limits api.ServiceLimits) error
 		}
 	}
 	return err
+}
+
+// validateReadings refuses a request whose answer would be too large whatever the scene holds.
+func validateReadings(request api.MeasureRequest, limits api.ServiceLimits) error {
+	each, times := len(request.Regions)+len(request.Values), max(1, len(request.TimesMS))
+	if each*times > limits.Readings {
+		return invalid("%d regions and values at %d times are %d readings; the limit is %d, so ask for fewer at a time, or raise --max-readings",
+			each, times, each*times, limits.Readings)
+	}
+	return validateValueBytes(nameBytes(request), limits)
+}
+
+// nameBytes is what the names of regions and values take in the answer, where each frame repeats them.
+func nameBytes(request api.MeasureRequest) int64 {
+	var total int64
+	for _, name := range slices.Concat(sortedKeys(request.Regions), sortedKeys(request.Values)) {
+		total += sentBytes(name)
+	}
+	return total * int64(max(1, len(request.TimesMS)))
+}
+
+// sentBytes is the size of a name or a value in an answer, with its escapes.
+func sentBytes[T string | json.RawMessage](value T) int64 {
+	sent, _ := json.Marshal(value) // a failure shows when the answer is sent
+	return int64(len(sent))
+}
+
+func validateValueBytes(bytes int64, limits api.ServiceLimits) error {
+	if bytes > limits.ValueBytes {
+		return invalid("the values, with the names of regions and values, take more than %d bytes over all times; ask for less, or raise --max-value-bytes",
+			limits.ValueBytes)
+	}
+	return nil
 }
 
 func validateTimes(timesMS []float64, limits api.ServiceLimits) error {
@@ -101,8 +137,15 @@ func measureMoments(ctx context.Context, job scene.Job, opened scene.Scene, requ
 	rising := slices.Compact(slices.Sorted(slices.Values(asked)))
 	measurement := api.Measurement{Loaded: []api.Loaded{}, Notes: []string{}}
 	frames := map[float64]api.MeasuredFrame{}
+	repeats, valueBytes := map[float64]int64{}, nameBytes(request)
+	for _, atMS := range asked {
+		repeats[atMS]++
+	}
 	for i, atMS := range rising {
-		frame, err := measureMoment(ctx, job, opened, request, atMS)
+		frame, err := measureMoment(ctx, job, opened, request, atMS, func(value json.RawMessage) error {
+			valueBytes += repeats[atMS] * sentBytes(value)
+			return validateValueBytes(valueBytes, job.Limits())
+		})
 		if err != nil {
 			return api.Measurement{}, err
 		}
@@ -118,7 +161,10 @@ func measureMoments(ctx context.Context, job scene.Job, opened scene.Scene, requ
 	return measurement, nil
 }
 
-func measureMoment(ctx context.Context, job scene.Job, opened scene.Scene, request api.MeasureRequest, atMS float64) (api.MeasuredFrame, error) {
+// measureMoment gives each value to admit, which may refuse it.
+func measureMoment(ctx context.Context, job scene.Job, opened scene.Scene, request api.MeasureRequest, atMS float64,
+	admit func(json.RawMessage) error,
+) (api.MeasuredFrame, error) {
 	picture, err := pictureAt(ctx, opened, atMS)
 	if err != nil {
 		return api.MeasuredFrame{}, err
@@ -144,7 +190,11 @@ func measureMoment(ctx context.Context, job scene.Job, opened scene.Scene, reque
 	}
 	// Last, so that an expression that changes the page cannot change this moment's pixels.
 	for _, name := range sortedKeys(request.Values) {
-		if frame.Values[name], err = opened.(scene.Page).Value(ctx, request.Values[name]); err != nil {
+		frame.Values[name], err = opened.(scene.Page).Value(ctx, request.Values[name])
+		if err == nil {
+			err = admit(frame.Values[name])
+		}
+		if err != nil {
 			return api.MeasuredFrame{}, within(fmt.Sprintf("values.%s at %g ms", name, atMS), err)
 		}
 	}

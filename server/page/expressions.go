@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -17,15 +18,24 @@ type outcome struct {
 	Error   string `json:"error"`
 	JSON    string `json:"json"`
 	Truthy  bool   `json:"truthy"`
+	TooLong bool   `json:"tooLong"`
 }
 
 // evaluate runs a user's script in the main document. A function is called, and a promise is given as long as
 // the page can work without its time passing: awaiting it in Chrome would hang on a timer.
 func (p *Page) evaluate(ctx context.Context, script string) (outcome, error) {
+	return p.evaluateAs(ctx, script, script)
+}
+
+// evaluateAs runs the script in a preferred form, unless that is no JavaScript.
+func (p *Page) evaluateAs(ctx context.Context, preferred, script string) (outcome, error) {
 	top := p.watch.top()
-	params := runtime.EvaluateParams{Expression: script, ContextID: top.context, UserGesture: new(true), AllowUnsafeEvalBlockedByCSP: new(true)}
+	params := runtime.EvaluateParams{Expression: preferred, ContextID: top.context, UserGesture: new(true), AllowUnsafeEvalBlockedByCSP: new(true)}
 	ran, err := browser.Call(ctx, p.session, runtime.Evaluate, params)
 	if err == nil && ran.ExceptionDetails != nil && ran.Result.ClassName == "SyntaxError" && ran.ExceptionDetails.StackTrace == nil {
+		if preferred != script {
+			return p.evaluate(ctx, script)
+		}
 		// An object literal, or an await, is an expression only inside a function.
 		params.Expression = fmt.Sprintf("(async () => (%s\n))", script)
 		if again, err := browser.Call(ctx, p.session, runtime.Evaluate, params); err == nil && again.ExceptionDetails == nil {
@@ -40,7 +50,7 @@ func (p *Page) evaluate(ctx context.Context, script string) (outcome, error) {
 	case ran.Result.ObjectID == "":
 		return primitiveOutcome(ran.Result), nil
 	}
-	watched, err := p.callForHandle(ctx, top, "watchValue", handle(ran.Result.ObjectID))
+	watched, err := p.callForHandle(ctx, top, "watchValue", handle(ran.Result.ObjectID), p.options.Host.Limits().ValueBytes)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -81,10 +91,15 @@ func (p *Page) Value(ctx context.Context, expression string) (json.RawMessage, e
 		if err := p.clock.ensureShown(ctx); err != nil {
 			return nil, err
 		}
-		result, err := p.evaluate(ctx, expression)
+		// Chromium sends a string whole, however long. Inside an object it stays in the page, where watchValue measures it.
+		limit := p.options.Host.Limits().ValueBytes
+		boxed := fmt.Sprintf("(v => typeof v == 'string' && v.length > %d ? Object(v) : v)((%s\n))", limit, strings.TrimRight(expression, "; \n"))
+		result, err := p.evaluateAs(ctx, boxed, expression)
 		switch {
 		case err != nil:
 			return nil, err
+		case result.TooLong:
+			return nil, api.Problemf(api.Invalid, "the value of %s is larger than %d bytes; ask for less of it, or raise --max-value-bytes", clip(expression), limit)
 		case result.Error != "":
 			return nil, api.Problemf(api.StepFailed, "%s threw %s", clip(expression), clip(result.Error))
 		case result.Pending:

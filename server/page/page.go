@@ -81,8 +81,8 @@ func (p *Page) Close() {
 	if p.tab == nil {
 		return
 	}
+	p.closeTab()
 	p.browser.Listen(nil)
-	p.tab.Close()
 	p.tab = nil
 	p.browser.LogTraffic(nil)
 	if p.watch != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/inspector"
@@ -132,14 +131,6 @@ func (p *Page) emulate() []sent {
 		commands = append(commands, p.emulateTouch())
 	}
 	return commands
-}
-
-func (p *Page) catchDownloads() sent {
-	p.downloadDir = p.options.Host.Scratch("")
-	p.browser.Listen(p.watch.hearDownloads(p.tab.Context))
-	return browser.Send(p.browser.Session, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: p.tab.Context, DownloadPath: p.downloadDir, EventsEnabled: new(true),
-	})
 }
 
 func (p *Page) checkHideSelectors(ctx context.Context) error {

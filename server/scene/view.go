@@ -14,6 +14,7 @@ import (
 var DefaultLimits = api.ServiceLimits{
 	Browsers: 2, Queue: 64, BodyBytes: 1 << 30, Files: 10_000, SidePx: 8192, Pixels: 40_000_000,
 	Frames: 36_000, Steps: 1000, MemoryBytes: 2 << 30,
+	JSONValues: 200_000, Readings: 250_000, ValueBytes: 32 << 20, UploadRate: 4 << 10, UploadWaitMS: 60_000,
 }
 
 // PageDefaults fills what a page's view leaves open. The default of Now depends on the source.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -119,6 +120,15 @@ func (s *Set) Files() []File { return s.files }
 // Scratch gives a new path, ending in suffix, that is removed with the set.
 func (s *Set) Scratch(suffix string) string {
 	return filepath.Join(s.dir, "scratch-"+strconv.FormatInt(s.scratch.Add(1), 10)+strings.ReplaceAll(suffix, "/", "_"))
+}
+
+// Intact says that nothing else has removed the set's folder or any of its files.
+func (s *Set) Intact() bool {
+	isGone := func(path string) bool {
+		_, err := os.Lstat(path)
+		return errors.Is(err, os.ErrNotExist)
+	}
+	return !isGone(s.dir) && !slices.ContainsFunc(s.files, func(file File) bool { return isGone(file.Path) })
 }
 
 // Remove deletes the files and the scratch space.

@@ -22,6 +22,8 @@ type Set struct {
 	ConfigFile string
 	// Fingerprint waits until it is known.
 	Fingerprint func() string
+
+	links map[string]string // the path of each pinned font, by that of its link
 }
 
 // Prepare takes System, Pinned or a folder. No choice means Pinned for a program that came with the set, and else System.

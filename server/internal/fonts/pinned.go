@@ -1,6 +1,7 @@
 package fonts
 
 import (
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/hex"
@@ -9,8 +10,10 @@ import (
 	"html"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -53,16 +56,40 @@ func pinnedSet(folders []string, dir string) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	if err := os.MkdirAll(filepath.Join(dir, "files"), 0o700); err != nil {
-		return Set{}, err
-	}
+	set := Set{ConfigFile: filepath.Join(dir, "fonts.conf"), Fingerprint: pinnedFingerprint, links: map[string]string{}}
 	for _, path := range paths {
-		if err := os.Symlink(path, filepath.Join(dir, "files", filepath.Base(path))); err != nil {
-			return Set{}, err
+		set.links[filepath.Join(dir, "files", filepath.Base(path))] = path
+	}
+	return set, set.Place()
+}
+
+// Place writes the set's files afresh. The machine's own fonts have none.
+func (s Set) Place() error {
+	if s.ConfigFile == "" {
+		return nil
+	}
+	dir := filepath.Dir(s.ConfigFile)
+	if err := cmp.Or(os.RemoveAll(dir), os.MkdirAll(filepath.Join(dir, "files"), 0o700)); err != nil {
+		return err
+	}
+	for link, path := range s.links {
+		if err := os.Symlink(path, link); err != nil {
+			return err
 		}
 	}
-	set := Set{ConfigFile: filepath.Join(dir, "fonts.conf"), Fingerprint: pinnedFingerprint}
-	return set, os.WriteFile(set.ConfigFile, []byte(strings.ReplaceAll(configTemplate, "FOLDER", html.EscapeString(dir))), 0o600)
+	// It gets its name once it is whole, or a full disk would leave half of it in place.
+	if err := os.WriteFile(s.ConfigFile+".new", []byte(strings.ReplaceAll(configTemplate, "FOLDER", html.EscapeString(dir))), 0o600); err != nil {
+		return err
+	}
+	return os.Rename(s.ConfigFile+".new", s.ConfigFile)
+}
+
+// InPlace says that none of the set's files has been removed.
+func (s Set) InPlace() bool {
+	return s.ConfigFile == "" || !slices.ContainsFunc(append(slices.Collect(maps.Keys(s.links)), s.ConfigFile), func(path string) bool {
+		_, err := os.Lstat(path)
+		return err != nil
+	})
 }
 
 // findAll gives the absolute path of each font, or says which are wrong.
