@@ -131,6 +131,20 @@ func TestARequestThatALostReplicaDroppedIsSentTwiceMore(t *testing.T) {
 	}
 }
 
+func TestARequestThatMeetsAnUnavailableReplicaIsSentTwiceMore(t *testing.T) {
+	sent := 0
+	c, _ := scripted(t, func(w http.ResponseWriter, _ int) {
+		sent++
+		w.Header().Set("Content-Type", "application/problem+json")
+		w.WriteHeader(http.StatusServiceUnavailable)
+		_, _ = io.WriteString(w, `{"code": "unavailable", "detail": "no room"}`)
+	})
+	_, err := c.Check(t.Context(), "contract", nil)
+	if problem, ok := errors.AsType[*api.Problem](err); !ok || problem.Code != api.Unavailable || sent != 3 {
+		t.Errorf("it was sent %d times and gave %v", sent, err)
+	}
+}
+
 func TestAFileCutShortFailsToRead(t *testing.T) {
 	c, _ := scripted(t, func(w http.ResponseWriter, _ int) {
 		w.Header().Set("Content-Length", "100")

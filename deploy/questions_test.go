@@ -13,7 +13,13 @@ import (
 // Its view is 200 px a side, so a vmin is 2 px.
 type square struct{ side, drop int } // in vmin
 
-func nthSquare(n int) square { return square{side: 50 + 2*(n%7), drop: 10 * (n % 3 / 2)} }
+// squares is the count after which nthSquare repeats itself.
+const squares = 21
+
+func nthSquare(n int) square {
+	n %= squares
+	return square{side: 50 + 2*(n%7), drop: 10 * (n % 3 / 2)}
+}
 
 func (s square) html() string {
 	return fmt.Sprintf(`<!doctype html><div style="position:fixed;inset:0;margin:auto;width:%[1]dvmin;height:%[1]dvmin;translate:0 `+
@@ -56,6 +62,17 @@ func (s square) askContract(ctx context.Context, service *client.Client, tail st
 	}
 	if result.Verdict != want || math.Abs(measured["height"]-float64(s.side)) > 0.5 || math.Abs(measured["center-y"]-float64(s.drop)) > 0.5 {
 		return wrongf("%+v gave %s with %v", s, result.Verdict, measured)
+	}
+	return nil
+}
+
+func (s square) judgeInk(got *api.Measurement, err error) error {
+	if err != nil {
+		return err
+	}
+	want := api.Box{X: float64(100 - s.side), Y: float64(100 - s.side + 2*s.drop), Width: float64(2 * s.side), Height: float64(2 * s.side)}
+	if ink := got.Frames[0].Ink.Solid; ink == nil || *ink != want {
+		return wrongf("%+v measured %+v", s, ink)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,6 +18,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/vernier/vernier/client"
 )
 
 const token = "open-sesame"
@@ -42,6 +45,7 @@ func TestMain(m *testing.M) {
 // service is a vernierd in a session of its own, by which all that it starts can be told from other processes.
 type service struct {
 	url, dir string
+	client   *client.Client
 	process  *os.Process
 	exit     func() error // waits for it
 }
@@ -54,9 +58,17 @@ func start(t *testing.T, dir string, flags ...string) *service {
 
 func startProgram(t *testing.T, program, dir string, flags ...string) *service {
 	t.Helper()
-	cmd := exec.Command(program, append([]string{"--listen", "127.0.0.1:0", "--offline", "--log-level", "warn", "--exit-with-stdin"}, flags...)...)
+	cmd := exec.Command(program)
+	cmd.SysProcAttr = new(syscall.SysProcAttr)
+	return startCommand(t, cmd, dir, flags...)
+}
+
+func startCommand(t *testing.T, cmd *exec.Cmd, dir string, flags ...string) *service {
+	t.Helper()
+	cmd.Args = slices.Concat(cmd.Args, []string{"--listen", "127.0.0.1:0", "--offline", "--log-level", "warn", "--exit-with-stdin"}, flags)
 	cmd.Env = append(os.Environ(), "TMPDIR="+dir, "VERNIER_TOKEN="+token)
-	cmd.Stderr, cmd.SysProcAttr = os.Stderr, &syscall.SysProcAttr{Setsid: true}
+	cmd.Stderr, cmd.SysProcAttr.Setsid = struct{ io.Writer }{os.Stderr}, true // through a pipe, which no limit on files' sizes touches
+	cmd.WaitDelay = time.Second
 	stdin, _ := cmd.StdinPipe() // these fail only where Start does
 	stdout, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
@@ -69,7 +81,15 @@ func startProgram(t *testing.T, program, dir string, flags ...string) *service {
 		t.Fatalf("vernierd did not start: %v", s.exit())
 	}
 	s.url = strings.TrimSpace(strings.TrimPrefix(line, "vernierd listening on "))
+	s.client = client.New(s.url, client.WithToken(token))
 	return s
+}
+
+func (s *service) address() string { return strings.TrimPrefix(s.url, "http://") }
+
+func (s *service) openFiles() int {
+	files, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", s.process.Pid))
+	return len(files)
 }
 
 // processes gives the command of each living process in the service's session, by its id.
@@ -88,18 +108,23 @@ func (s *service) processes() map[int]string {
 	return found
 }
 
-// metric adds up the series whose names, with their labels, begin with prefix.
-func (s *service) metric(t *testing.T, prefix string) (sum float64) {
+func (s *service) get(t *testing.T, path string) []byte {
 	t.Helper()
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, s.url+"/metrics", nil)
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, s.url+path, nil)
 	request.Header.Set("Authorization", "Bearer "+token)
 	answer, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = answer.Body.Close() }()
-	text, _ := io.ReadAll(answer.Body)
-	for line := range strings.Lines(string(text)) {
+	body, _ := io.ReadAll(answer.Body)
+	return body
+}
+
+// metric adds up the series whose names, with their labels, begin with prefix.
+func (s *service) metric(t *testing.T, prefix string) (sum float64) {
+	t.Helper()
+	for line := range strings.Lines(string(s.get(t, "/metrics"))) {
 		if words := strings.Fields(line); strings.HasPrefix(line, prefix) {
 			value, _ := strconv.ParseFloat(words[len(words)-1], 64)
 			sum += value

@@ -6,8 +6,12 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"maps"
-	"math/rand/v2"
+	"math"
+	"net/http"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,115 +21,181 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-
-	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
 )
 
 var (
-	jobs    = flag.Int("jobs", 1000, "how many jobs the soak sends")
-	callers = flag.Int("callers", 40, "how many callers send them")
+	jobs     = flag.Int("jobs", 1000, "how many jobs the soak sends")
+	callers  = flag.Int("callers", 40, "how many callers send them")
+	only     = flag.String("only", "", "send only jobs of this `kind`, and make no fault from outside")
+	profiles = flag.String("profiles", "../out/soak", "the `folder` for a heap profile of each quarter")
 )
 
 const (
-	browsers    = 2
-	killsEvery  = 25 // jobs, on average
-	growthLimit = 10 // percent
-	// jobsForMemory is the least at which a quarter of the run spans several lives of each browser.
-	jobsForMemory = 400
+	browsers  = 2
+	diskBytes = 256 << 20
+	openFiles = 256
+	// mostSends bounds how often one job is sent again after answers that a fault explains.
+	mostSends = 10
 )
 
-// sample is memory that no file backs, in MiB, when so many jobs had ended.
-type sample struct {
-	ended        int
-	service, all float64
-}
+// soak is one run. Every job ends in exactly one of the counts right, wrong and lost.
+type soak struct {
+	*service
+	t       *testing.T
+	disk    string // the service's TMPDIR, as this process reaches it
+	mix     []kind
+	files   []filesOfSquare
+	outside outside
 
-// tally puts every job in exactly one count.
-type tally struct{ right, killedTwice, wrong, lost atomic.Int64 }
-
-func (c *tally) ended() int {
-	return int(c.right.Load() + c.killedTwice.Load() + c.wrong.Load() + c.lost.Load())
-}
-
-func (c *tally) add(t *testing.T, n int, err error) {
-	problem, _ := errors.AsType[*api.Problem](err)
-	_, isWrong := errors.AsType[wrong](err)
-	switch {
-	case err == nil:
-		c.right.Add(1)
-	case problem != nil && problem.Code == api.BrowserCrashed:
-		c.killedTwice.Add(1)
-	case isWrong:
-		c.wrong.Add(1)
-		t.Errorf("job %d is wrong: %v", n, err)
-	default:
-		c.lost.Add(1)
-		t.Errorf("job %d is lost: %v", n, err)
-	}
+	right, wrong, lost         atomic.Int64
+	unavailable, browsersTwice atomic.Int64 // answers after which a job was sent again
+	samples                    []sample
+	mostBrowsers               int
 }
 
 func TestSoak(t *testing.T) {
+	building := cpuSeconds(syscall.RUSAGE_CHILDREN)
 	// The queue is shorter than the line of callers, so some are told to come again. The cap makes a crash quick.
-	s := start(t, t.TempDir(), "--browsers", "2", "--queue", "32", "--max-memory-bytes", "1073741824")
-	service, started := client.New(s.url, client.WithToken(token)), time.Now()
-	var counts tally
-	var next atomic.Int64
+	s := &soak{t: t, service: startConfined(t, "--browsers", "2", "--queue", "32", "--max-memory-bytes", "805306368", "--upload-wait-ms", "5000")}
+	s.disk, s.mix = fmt.Sprintf("/proc/%d/root%s", s.process.Pid, s.dir), mixOf(t, *only)
+	s.outside.ended = map[string][]time.Time{}
+	s.makeFiles()
+	started := time.Now()
+	var rests [4]rest
+	for quarter := range rests {
+		s.send(quarter**jobs/4, (quarter+1)**jobs/4)
+		rests[quarter] = s.rest(quarter)
+		t.Logf("after %d jobs and %.0f s: %s", s.ended(), time.Since(started).Seconds(), rests[quarter])
+	}
+	t.Logf("%d jobs from %d callers in %.0f s: %d right, %d wrong, %d lost",
+		*jobs, *callers, time.Since(started).Seconds(), s.right.Load(), s.wrong.Load(), s.lost.Load())
+	t.Logf("faults from outside: %s", &s.outside)
+	t.Logf("%.0f jobs run again, %.0f browsers replaced, at most %d at once; jobs sent again: %d after unavailable, %d after browser_crashed",
+		s.metric(t, "vernier_jobs_retried_total"), s.metric(t, "vernier_browser_restarts_total"), s.mostBrowsers, s.unavailable.Load(), s.browsersTwice.Load())
+	if s.mostBrowsers != browsers {
+		t.Errorf("want %d browsers at once", browsers)
+	}
+	judgeMemory(t, s.samples, rests)
+
+	_ = s.process.Signal(syscall.SIGTERM)
+	must(t, s.exit())
+	t.Logf("CPU: %.1f s in the service and its children, %.1f s in the callers",
+		cpuSeconds(syscall.RUSAGE_CHILDREN)-building, cpuSeconds(syscall.RUSAGE_SELF))
+}
+
+func cpuSeconds(whose int) float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(whose, &usage) // it fails only for an unknown whose
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+}
+
+// startConfined runs the service as process 1, with few open files and a small disk that only it has mounted.
+func startConfined(t *testing.T, flags ...string) *service {
+	cmd := exec.Command("sh", "-ec", fmt.Sprintf(`mount -t proc proc /proc; mount -t tmpfs -o size=%d disk "$TMPDIR"; ulimit -n %d
+		GODEBUG=memprofilerate=32768 exec "$0" "$@"`, diskBytes, openFiles), vernierd)
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWPID | syscall.CLONE_NEWNS,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+	}
+	return startCommand(t, cmd, t.TempDir(), flags...)
+}
+
+func (s *soak) ended() int { return int(s.right.Load() + s.wrong.Load() + s.lost.Load()) }
+
+// send has the jobs from first up to end done, and meanwhile makes faults and takes samples.
+func (s *soak) send(first, end int) {
+	var taken atomic.Int64
+	next := func() int { return first + int(taken.Add(1)) - 1 }
 	var calls sync.WaitGroup
+	defer calls.Wait()
 	for range *callers {
 		calls.Go(func() {
-			for n := int(next.Add(1)) - 1; n < *jobs; n = int(next.Add(1)) - 1 {
-				ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
-				counts.add(t, n, soakJob(ctx, service, n))
-				cancel()
+			for n := next(); n < end; n = next() {
+				s.do(n)
 			}
 		})
 	}
-
-	var samples []sample
-	kills, mostBrowsers, nextKill := 0, 0, rand.N(2*killsEvery)
-	for ; counts.ended() < *jobs; time.Sleep(100 * time.Millisecond) {
-		samples = append(samples, s.sample(counts.ended()))
-		// One pass over /proc can see a browser and its successor. Two passes that agree cannot.
-		before, living := s.browserGroups(), s.browserGroups()
-		living = slices.DeleteFunc(living, func(group int) bool { return !slices.Contains(before, group) })
-		mostBrowsers = max(mostBrowsers, len(living))
-		if counts.ended() >= nextKill && len(living) > 0 && syscall.Kill(-living[rand.N(len(living))], syscall.SIGKILL) == nil {
-			kills, nextKill = kills+1, counts.ended()+1+rand.N(2*killsEvery)
+	for ; s.ended() < end; time.Sleep(250 * time.Millisecond) {
+		s.samples = append(s.samples, s.sample(s.ended()))
+		if living := s.browserGroups(); len(living) > s.mostBrowsers {
+			// One pass over /proc can see a browser and its successor. Two passes that agree cannot.
+			again := s.browserGroups()
+			s.mostBrowsers = max(s.mostBrowsers, len(slices.DeleteFunc(living, func(group int) bool { return !slices.Contains(again, group) })))
+		}
+		if *only == "" {
+			s.makeDueFaults()
 		}
 	}
-	calls.Wait()
-	t.Logf("%d jobs from %d callers in %.0f s: %d right, %d without a verdict because two browsers were killed under them, %d wrong, %d lost",
-		*jobs, *callers, time.Since(started).Seconds(), counts.right.Load(), counts.killedTwice.Load(), counts.wrong.Load(), counts.lost.Load())
-	t.Logf("%d browsers killed, %.0f jobs run again, %.0f browsers replaced, at most %d at once", kills,
-		s.metric(t, "vernier_jobs_retried_total"), s.metric(t, "vernier_browser_restarts_total"), mostBrowsers)
-	if mostBrowsers != browsers || 2*int(counts.killedTwice.Load()) > kills {
-		t.Errorf("want %d browsers at once, and two kills for each job without a verdict", browsers)
-	}
-	judgeMemory(t, samples)
-
-	eventually(t, "no job holds a slot", func() bool { return s.metric(t, "vernier_slots_busy ") == 0 })
-	eventually(t, "only the living browsers have files", func() bool {
-		folders, _ := filepath.Glob(s.dir + "/*/*-*")
-		return len(folders) == browsers && len(s.browserGroups()) == browsers
-	})
-	t.Logf("at rest: %.0f goroutines, %.0f open files", s.metric(t, "go_goroutines"), s.metric(t, "process_open_fds"))
-	_ = s.process.Signal(syscall.SIGTERM)
-	s.wantCleanExit(t)
 }
 
-func (s *service) sample(ended int) sample {
-	taken := sample{ended: ended}
-	for pid := range s.processes() {
-		if info, err := (&process.Process{Pid: int32(pid)}).MemoryInfoEx(); err == nil {
-			miB := float64(info.RSS-info.Shared) / (1 << 20)
-			if taken.all += miB; pid == s.process.Pid {
-				taken.service = miB
-			}
+// do sends a job until it has an answer that no fault from outside explains, and counts that.
+func (s *soak) do(n int) {
+	ctx, cancel := context.WithTimeout(s.t.Context(), 5*time.Minute)
+	defer cancel()
+	which := s.mix[n%len(s.mix)]
+	var err error
+	for range mostSends {
+		sent := time.Now()
+		if err = which.ask(s, ctx, n); !s.explained(err, sent) {
+			break
 		}
+		time.Sleep(time.Second)
 	}
-	return taken
+	switch _, isWrong := errors.AsType[wrong](err); {
+	case err == nil:
+		s.right.Add(1)
+	case isWrong:
+		s.t.Errorf("job %d (%s) is wrong: %v", n, which.name, err)
+		s.wrong.Add(1)
+	default:
+		s.t.Errorf("job %d (%s) is lost: %v", n, which.name, err)
+		s.lost.Add(1)
+	}
+}
+
+// explained says that an answer asks for the job again, and names a fault that was really made while it was out.
+func (s *soak) explained(err error, sent time.Time) bool {
+	made := func(name string) int { return s.outside.madeSince(name, sent.Add(-time.Second)) } // the service may meet a fault a moment late
+	is := func(code api.Code, says string) bool { return err != nil && wantProblem(err, code, says) == nil }
+	switch {
+	case is(api.Unavailable, "no room on the disk") && made(diskFilled) > 0,
+		is(api.Unavailable, "temporary folder") && made(folderRemoved) > 0,
+		is(api.Unavailable, "media worker was killed") && made(workersKilled) > 1:
+		s.unavailable.Add(1)
+	case is(api.BrowserCrashed, "") && made(browserKilled)+made(diskFilled)+made(folderRemoved) > 1:
+		s.browsersTwice.Add(1)
+	default:
+		return false
+	}
+	return true
+}
+
+// rest waits until the service is idle, and wants nothing left of its jobs.
+func (s *soak) rest(quarter int) rest {
+	eventually(s.t, "no job holds a slot", func() bool { return s.metric(s.t, "vernier_slots_busy ") == 0 })
+	var folders []string
+	defer func() {
+		if s.t.Failed() {
+			s.t.Logf("at rest there are the folders %q and %d zombies", folders, s.zombies())
+		}
+	}()
+	eventually(s.t, "only the living browsers have files and processes", func() bool {
+		folders, _ = filepath.Glob(s.disk + "/*/*-*")
+		return len(folders) == browsers && len(s.browserGroups()) == browsers && s.zombies() == 0
+	})
+	must(s.t, os.MkdirAll(*profiles, 0o755))
+	http.DefaultClient.CloseIdleConnections() // each holds buffers in the service
+	goHeap := math.Inf(1)
+	for range 3 { // writing a profile may set off a collection, which finds its buffers alive
+		must(s.t, os.WriteFile(filepath.Join(*profiles, fmt.Sprintf("heap-%d.pprof", quarter+1)), s.get(s.t, "/debug/heap"), 0o644))
+		goHeap = min(goHeap, s.metric(s.t, "go_gc_heap_live_bytes"))
+	}
+	return rest{
+		goHeap: goHeap / (1 << 20), cHeap: s.metric(s.t, "vernier_c_heap_bytes") / (1 << 20),
+		resident: s.sample(0).service, goroutines: int(s.metric(s.t, "go_goroutines")), files: s.openFiles(),
+	}
 }
 
 // browserGroups gives the process group of each of the service's browsers.
@@ -139,31 +209,12 @@ func (s *service) browserGroups() []int {
 	return slices.Collect(maps.Keys(groups))
 }
 
-// judgeMemory compares the last quarter of the jobs with the second. The first is spent warming up.
-func judgeMemory(t *testing.T, samples []sample) {
-	for name, of := range map[string]func(sample) float64{
-		"vernierd":                      func(s sample) float64 { return s.service },
-		"vernierd and all its children": func(s sample) float64 { return s.all },
-	} {
-		var medians [4]float64
-		for quarter := range medians {
-			// One sample for each count of jobs, or the seconds in which a page hangs would outweigh the rest.
-			values := map[int]float64{}
-			for _, s := range samples {
-				if s.ended*4 / *jobs == quarter {
-					values[s.ended] = of(s)
-				}
-			}
-			if sorted := slices.Sorted(maps.Values(values)); len(sorted) > 0 {
-				medians[quarter] = sorted[len(sorted)/2]
-			}
-		}
-		growth := 100 * (medians[3]/medians[1] - 1)
-		t.Logf("%s: median %.0f MiB by quarters, %+.1f%% from the second to the last", name, medians, growth)
-		if *jobs < jobsForMemory {
-			t.Logf("that is not judged, since it takes %d jobs to tell", jobsForMemory)
-		} else if !(growth <= growthLimit) {
-			t.Errorf("the memory of %s grew by more than %d%%", name, growthLimit)
+func (s *service) zombies() (count int) {
+	statuses, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, path := range statuses {
+		if status, _ := os.ReadFile(path); strings.Contains(string(status), fmt.Sprintf(") Z %d ", s.process.Pid)) {
+			count++
 		}
 	}
+	return count
 }

@@ -3,57 +3,115 @@
 package deploy_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"image/png"
 	"io"
 	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
 	"time"
 
 	"github.com/vernier/vernier/client"
 	"github.com/vernier/vernier/client/api"
 )
 
-// soakJob asks the nth question, and gives nil for the known answer. Every tenth is a fault.
-func soakJob(ctx context.Context, service *client.Client, n int) error {
-	shape := nthSquare(n)
-	switch n % 10 {
-	case 9:
-		return []func(context.Context, *client.Client) error{hang, crash, hangUp}[n/10%3](ctx, service)
-	case 0, 5:
-		return shape.askMeasure(ctx, service)
-	case 2:
-		return shape.askPicture(ctx, service)
-	case 4:
-		return shape.askFilm(ctx, service)
-	case 7:
-		return shape.askStages(ctx, service)
-	}
-	return shape.askContract(ctx, service, "")
+// kind is one sort of job. ask puts its nth question, and gives nil for the known answer.
+type kind struct {
+	name  string
+	share int // of 250 jobs
+	ask   func(s *soak, ctx context.Context, n int) error
 }
 
-func (s square) box() api.Box {
-	return api.Box{X: float64(100 - s.side), Y: float64(100 - s.side + 2*s.drop), Width: float64(2 * s.side), Height: float64(2 * s.side)}
+// The dear kinds are rare, so that 10,000 jobs fit in a quarter of an hour on two cores.
+var kinds = []kind{
+	{"contract", 25, func(s *soak, ctx context.Context, n int) error { return nthSquare(n).askContract(ctx, s.client, "") }},
+	{"measure", 25, (*soak).askMeasure},
+	{"picture", 25, (*soak).askPicture},
+	{"stages", 5, (*soak).askStages},
+	{"film", 10, (*soak).askFilm},
+	{"image", 60, (*soak).askImage},
+	{"video", 50, func(s *soak, ctx context.Context, n int) error {
+		return s.measureFilm(ctx, nthSquare(n), s.filesOf(n).film)
+	}},
+	{"probe", 35, (*soak).askProbe},
+
+	{"hang", 1, (*soak).hang},
+	{"crash", 1, (*soak).crash},
+	{"hang-up", 1, (*soak).hangUpRunning},
+	{"impatient", 2, (*soak).hangUpEarly},
+	{"saving", 1, func(s *soak, ctx context.Context, n int) error { return s.askSavingPage(ctx, nthSquare(n)) }},
+	{"value", 1, func(s *soak, ctx context.Context, _ int) error { return s.askHugeValue(ctx) }},
+	{"steps", 2, func(s *soak, ctx context.Context, _ int) error { return s.askManySteps(ctx) }},
+	{"readings", 3, func(s *soak, ctx context.Context, _ int) error { return s.askManyReadings(ctx) }},
+	{"trickle", 3, func(s *soak, ctx context.Context, _ int) error { return s.trickle(ctx) }},
 }
 
-func (s square) askMeasure(ctx context.Context, service *client.Client) error {
-	got, err := service.Measure(ctx, api.MeasureRequest{Scene: sceneOf(s.html())})
-	if err != nil {
-		return err
+// mixOf gives one round of jobs, in the same order every time.
+func mixOf(t *testing.T, only string) (mix []kind) {
+	for _, k := range kinds {
+		if only == "" || only == k.name {
+			mix = append(mix, slices.Repeat([]kind{k}, k.share)...)
+		}
 	}
-	if ink := got.Frames[0].Ink.Solid; ink == nil || *ink != s.box() {
-		return wrongf("%+v measured %+v", s, ink)
+	if len(mix) == 0 {
+		t.Fatalf("no kind of job is called %q", only)
 	}
-	return nil
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(mix), func(i, j int) { mix[i], mix[j] = mix[j], mix[i] })
+	return mix
 }
 
-func (s square) askPicture(ctx context.Context, service *client.Client) error {
+// filesOfSquare are what the jobs that need no browser upload.
+type filesOfSquare struct{ picture, film []byte }
+
+func (s *soak) makeFiles() {
+	for n := range squares {
+		picture, err := nthSquare(n).picture(s.t.Context(), s.client)
+		must(s.t, err)
+		film, err := nthSquare(n).film(s.t.Context(), s.client, framesOf(n))
+		must(s.t, err)
+		s.files = append(s.files, filesOfSquare{picture, film})
+	}
+}
+
+func framesOf(n int) int { return 3 + n%7 }
+
+func (s *soak) filesOf(n int) filesOfSquare { return s.files[n%squares] }
+
+func (s *soak) askMeasure(ctx context.Context, n int) error {
+	return nthSquare(n).judgeInk(s.client.Measure(ctx, api.MeasureRequest{Scene: sceneOf(nthSquare(n).html())}))
+}
+
+func (s *soak) askImage(ctx context.Context, n int) error {
+	return nthSquare(n).judgeInk(s.client.Measure(ctx, api.MeasureRequest{}, client.Bytes("a.png", s.filesOf(n).picture)))
+}
+
+func (s *soak) askProbe(ctx context.Context, n int) error {
+	got, err := s.client.Probe(ctx, api.ProbeRequest{}, client.Bytes("a.mp4", s.filesOf(n).film))
+	if err == nil && (!got.Complete || got.Video == nil || got.Video.Frames != framesOf(n) || got.Video.Width != 200) {
+		return wrongf("a film of %d frames gave %+v", framesOf(n), got)
+	}
+	return err
+}
+
+func (s square) picture(ctx context.Context, service *client.Client) ([]byte, error) {
 	stream, err := service.Render(ctx, api.RenderRequest{Scene: sceneOf(s.html())})
 	if err != nil {
+		return nil, err
+	}
+	picture, err := io.ReadAll(stream)
+	return picture, errors.Join(err, stream.Close())
+}
+
+func (s *soak) askPicture(ctx context.Context, n int) error {
+	shape := nthSquare(n)
+	file, err := shape.picture(ctx, s.client)
+	if err != nil {
 		return err
 	}
-	defer func() { _ = stream.Close() }()
-	picture, err := png.Decode(stream)
+	picture, err := png.Decode(bytes.NewReader(file))
 	if err != nil {
 		return err
 	}
@@ -63,79 +121,83 @@ func (s square) askPicture(ctx context.Context, service *client.Client) error {
 			red++
 		}
 	}
-	if red != 4*s.side*s.side {
-		return wrongf("%+v was drawn with %d red pixels", s, red)
+	if red != 4*shape.side*shape.side {
+		return wrongf("%+v was drawn with %d red pixels", shape, red)
 	}
 	return nil
 }
 
-// askFilm has a film made, and sends it back to be measured, which takes a media worker.
-func (s square) askFilm(ctx context.Context, service *client.Client) error {
-	stream, err := service.Render(ctx, api.RenderRequest{Scene: sceneOf(s.html()), Format: "mp4", DurationMS: 200})
+// askFilm has a film made, and sends it back to be measured.
+func (s *soak) askFilm(ctx context.Context, n int) error {
+	film, err := nthSquare(n).film(ctx, s.client, 4)
 	if err != nil {
 		return err
 	}
-	film, err := io.ReadAll(stream)
-	if err := errors.Join(err, stream.Close()); err != nil {
-		return err
-	}
-	got, err := service.Measure(ctx, api.MeasureRequest{TimesMS: []float64{100}}, client.Bytes("film.mp4", film))
-	if err != nil {
-		return err
-	}
-	if white, want := got.Frames[0].Dominant.Percent, 100-float64(s.side*s.side)/100; white < want-4 || white > want+1 {
-		return wrongf("the film of %+v is %.1f%% white, not %.1f%%", s, white, want)
-	}
-	return nil
+	return s.measureFilm(ctx, nthSquare(n), film)
 }
 
-func (s square) askStages(ctx context.Context, service *client.Client) error {
-	tail, want := "", api.Pass
-	if s.drop > 0 {
+func (s *soak) measureFilm(ctx context.Context, shape square, film []byte) error {
+	return shape.judgeInk(s.client.Measure(ctx, api.MeasureRequest{TimesMS: []float64{100}}, client.Bytes("film.mp4", film)))
+}
+
+func (s *soak) askStages(ctx context.Context, n int) error {
+	shape, tail, want := nthSquare(n), "", api.Pass
+	if shape.drop > 0 {
 		tail, want = "<style>div { height: 100px !important }</style>", api.Fail
 	}
-	result, err := service.Stages(ctx, api.StagesRequest{Scene: sceneOf(s.html() + tail), Stages: []api.Stage{
+	result, err := s.client.Stages(ctx, api.StagesRequest{Scene: sceneOf(shape.html() + tail), Stages: []api.Stage{
 		{Name: "small"}, {Name: "large", View: api.View{Width: 400, Height: 400}},
 	}})
 	if err := undecided(result, err); err != nil {
 		return err
 	}
 	if result.Verdict != want {
-		return wrongf("the stages of %+v gave %s", s, result.Verdict)
+		return wrongf("the stages of %+v gave %s", shape, result.Verdict)
 	}
 	return nil
 }
 
-func wantNoVerdict(ctx context.Context, service *client.Client, scene api.Scene, code api.Code) error {
-	result, err := service.Contract(ctx, api.ContractRequest{Scene: scene})
-	if err = undecided(result, err); err == nil {
-		return wrongf("a page that should end in %s gave %s", code, result.Verdict)
-	}
-	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == code {
-		return nil
-	}
-	return err
+func (s *soak) spin(ctx context.Context, timeoutMS int) error {
+	scene := sceneOf("<script>for (;;);</script>")
+	scene.TimeoutMS = timeoutMS
+	return undecided(s.client.Contract(ctx, api.ContractRequest{Scene: scene}))
 }
 
-func hang(ctx context.Context, service *client.Client) error {
-	scene := sceneOf("<script>for (;;);</script>")
-	scene.TimeoutMS = 1500
-	return wantNoVerdict(ctx, service, scene, api.Timeout)
+func (s *soak) hang(ctx context.Context, _ int) error {
+	return wantProblem(s.spin(ctx, 500), api.Timeout, "")
 }
 
 // crash fills the page's heap, which ends its process.
-func crash(ctx context.Context, service *client.Client) error {
-	return wantNoVerdict(ctx, service, sceneOf("<script>for (const kept = [];;) kept.push(new Array(1 << 20).fill(0.5))</script>"), api.PageCrashed)
+func (s *soak) crash(ctx context.Context, _ int) error {
+	scene := sceneOf("<script>for (const kept = [];;) kept.push(new Array(1 << 20).fill(0.5))</script>")
+	return wantProblem(undecided(s.client.Contract(ctx, api.ContractRequest{Scene: scene})), api.PageCrashed, "")
 }
 
-// hangUp leaves while its job is queued or running. If the service did not notice, the slot would be lost for an hour.
-func hangUp(ctx context.Context, service *client.Client) error {
-	ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond+rand.N(15*time.Second))
-	defer cancel()
-	scene := sceneOf("<script>for (;;);</script>")
-	scene.TimeoutMS = 3_600_000
-	if err := wantNoVerdict(ctx, service, scene, api.BrowserCrashed); !errors.Is(err, context.DeadlineExceeded) {
+// hangUpWhen leaves a job that never ends. If the service did not notice, the slot would be lost for an hour.
+func (s *soak) hangUpWhen(ctx context.Context, n int, leaves func(api.Job) bool) error {
+	id := strconv.Itoa(n)
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	go func() {
+		for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+			if listed, _ := s.client.Jobs(ctx); slices.ContainsFunc(listed, func(job api.Job) bool { return job.ID == id && leaves(job) }) {
+				hangUp()
+			}
+		}
+	}()
+	switch err := s.spin(client.WithRequestID(ctx, id), 3_600_000); {
+	case err == nil:
+		return wrongf("a page that never yields got a verdict")
+	case !errors.Is(err, context.Canceled):
 		return err
 	}
 	return nil
+}
+
+func (s *soak) hangUpEarly(ctx context.Context, n int) error {
+	return s.hangUpWhen(ctx, n, func(api.Job) bool { return true })
+}
+
+func (s *soak) hangUpRunning(ctx context.Context, n int) error {
+	return s.hangUpWhen(ctx, n, func(job api.Job) bool { return job.State == api.JobRunning })
 }

@@ -41,7 +41,7 @@ func decode(text []byte, request any, maxValues int) error {
 		return nil
 	}
 	if !json.Valid(text) {
-		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any)))
+		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage)))
 		before := text[:max(0, syntax.Offset-1)]
 		return api.Problemf(api.Malformed, "the request is not JSON: %v at line %d, column %d; send a JSON object, and files as files parts of a multipart body",
 			syntax, bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n'))

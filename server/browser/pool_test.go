@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+	"golang.org/x/sys/unix"
 
 	"github.com/vernier/vernier/client/api"
 )
@@ -319,5 +320,23 @@ func TestFailedLaunchSaysWhy(t *testing.T) {
 	_, err := NewPool(t.Context(), PoolConfig{Config: Config{Path: path, Sandbox: true, Dir: t.TempDir()}, Browsers: 2})
 	if err == nil || !strings.Contains(err.Error(), "No usable sandbox!") || !strings.Contains(err.Error(), "--no-sandbox") {
 		t.Errorf("got %v, want the browser's words and the remedy", err)
+	}
+}
+
+// Orphans fall to a subreaper as they do to process 1.
+func TestAReplacedBrowserLeavesNoZombie(t *testing.T) {
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0) }()
+	pool := startPool(t, 1, 1)
+	lease, first := borrow(t, pool, api.CompositorGL)
+	had := first.pids()
+	lease.Abort()
+	lease.Release()
+	lease, _ = borrow(t, pool, api.CompositorGL)
+	defer lease.Release()
+	if left := first.pids(); len(had) < 4 || len(left) > 0 {
+		t.Errorf("of the processes %v, these are left: %v", had, left)
 	}
 }
