@@ -8,7 +8,7 @@ import (
 
 // Probe is one frame drawn with some glyphs black, white and left out. Where black and white differ is where the
 // glyphs show, whatever their own colour, and how much they differ is how much of a glyph gets through to the eye.
-// The pictures have their origin at 0,0.
+// The pictures have the same bounds.
 type Probe struct {
 	Black, White, Bare *image.NRGBA
 }

@@ -136,16 +136,18 @@ func (p *Page) showLayer(ctx context.Context, of layer) (err error) {
 	return ignoreRefusal(await(ctx, commands...))
 }
 
-// drawUntil draws frames for a command that is answered only after one.
-func (p *Page) drawUntil(ctx context.Context, answered func() bool) error {
+// drawUntil draws frames for a command that is answered only after one. first draws the first of them.
+func (p *Page) drawUntil(ctx context.Context, answered func() bool, first func(context.Context) error) error {
+	draw := first
 	for pause := 200 * time.Microsecond; !answered(); pause = min(2*pause, 50*time.Millisecond) {
 		// An answer from the renderer shows that it has had the command too, so that one frame is nearly always enough.
 		if _, err := callEverywhere[struct{}](ctx, p, "echo"); err != nil || answered() {
 			return err
 		}
-		if err := p.clock.nudge(ctx); err != nil {
+		if err := draw(ctx); err != nil {
 			return err
 		}
+		draw = p.clock.nudge
 		for until := time.Now().Add(2*time.Millisecond + pause); !answered() && time.Now().Before(until); {
 			time.Sleep(100 * time.Microsecond)
 		}

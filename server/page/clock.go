@@ -33,6 +33,8 @@ type clock interface {
 	readyForInput(ctx context.Context) error
 	// nudge draws one more frame, for something that waits on one.
 	nudge(ctx context.Context) error
+	// tick is nudge for something that waits only for the page to run, and not for its pixels.
+	tick(ctx context.Context) error
 	// shoot draws the present moment as a PNG.
 	shoot(ctx context.Context) ([]byte, error)
 }

@@ -51,6 +51,11 @@ func (c *virtualClock) nudge(ctx context.Context) error {
 	return err
 }
 
+func (c *virtualClock) tick(ctx context.Context) error {
+	_, err := c.draw(ctx, unseen, false)
+	return err
+}
+
 // shoot first asks the compositor whether a page that has been standing still has changed, which is far cheaper than
 // a picture. Videos and workers' canvases reach it by ways of their own, so its word is not taken for them.
 func (c *virtualClock) shoot(ctx context.Context) ([]byte, error) {

@@ -3,8 +3,6 @@ package page
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"strings"
 
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/cdp"
@@ -23,12 +21,6 @@ type held struct {
 	page *Page
 }
 
-// declare gives the source of a function that calls one of a check's script.
-func declare(script scene.Script, function string) string {
-	return fmt.Sprintf("(...args) => __vernier.loadOnce(%s, () => (%s\n))[%s](...args)\n//# sourceURL=%s\n",
-		asJSON(script.Name), strings.TrimRight(script.Source, "; \n"), asJSON(function), ownScriptURL)
-}
-
 // Elements gives the elements that a function of a check's script returns in the documents shown on the canvas.
 func (p *Page) Elements(ctx context.Context, script scene.Script, function string) ([]scene.Element, error) {
 	return guard(ctx, p, func(ctx context.Context) (elements []scene.Element, err error) {
@@ -36,7 +28,11 @@ func (p *Page) Elements(ctx context.Context, script scene.Script, function strin
 			if at, err := p.place(ctx, in); err != nil || !at.Shown {
 				return err
 			}
-			listed, err := p.elements(ctx, in, p.startFunction(in, declare(script, function), false, []any{within}))
+			array, err := p.callScript(ctx, in, script, function, false, []any{within})
+			if err != nil {
+				return err
+			}
+			listed, err := p.elementsIn(ctx, in, array)
 			for _, one := range listed {
 				elements = append(elements, held{one, p})
 			}
@@ -107,13 +103,12 @@ func (h held) Call(ctx context.Context, script scene.Script, function string, ar
 	p := h.page
 	return about(ctx, h, func(ctx context.Context) (answer scene.Answer[json.RawMessage], err error) {
 		defer p.camera.forget() // the script may restyle the page
-		answer.Value, err = decode[json.RawMessage](ctx, p.startFunction(h.in, declare(script, function), true, append([]any{h.handle}, args...)))
+		object, err := p.callScript(ctx, h.in, script, function, true, append([]any{h.handle}, args...))
 		if err != nil {
 			return answer, err
 		}
 		at, err := p.place(ctx, h.in)
-		answer.Frame = scene.Frame{Prefix: at.Selector, X: at.X - p.canvas.box.X, Y: at.Y - p.canvas.box.Y, ScaleX: at.ScaleX, ScaleY: at.ScaleY}
-		return answer, err
+		return scene.Answer[json.RawMessage]{Frame: p.frameAt(at), Value: json.RawMessage(object.Value)}, err
 	})
 }
 

@@ -139,6 +139,16 @@ var responseBody = cdp.Command[network.GetResponseBodyParams, struct {
 	Encoded bool   `json:"base64Encoded"`
 }]{Method: network.CommandGetResponseBody}
 
+// bodyOf gives the body of a response, if the browser has kept it.
+func (p *Page) bodyOf(ctx context.Context, id network.RequestID) (body []byte, kept bool, err error) {
+	response, err := browser.Call(ctx, p.session, responseBody, network.GetResponseBodyParams{RequestID: id})
+	if err != nil || !response.Encoded {
+		return []byte(response.Body), err == nil, ignoreRefusal(err)
+	}
+	body, undecoded := base64.StdEncoding.DecodeString(response.Body)
+	return body, undecoded == nil, nil
+}
+
 // showsAnimatedImage reports whether any image that the page loaded moves, or cannot be shown not to.
 func (p *Page) showsAnimatedImage(ctx context.Context) (bool, error) {
 	const mostRead = 200
@@ -150,15 +160,11 @@ func (p *Page) showsAnimatedImage(ctx context.Context) (bool, error) {
 			if len(p.animatedImages) == mostRead {
 				return true, nil
 			}
-			response, err := browser.Call(ctx, p.session, responseBody, network.GetResponseBodyParams{RequestID: id})
-			if ignoreRefusal(err) != nil {
+			body, kept, err := p.bodyOf(ctx, id)
+			if err != nil {
 				return false, err
 			}
-			body := []byte(response.Body)
-			if err == nil && response.Encoded {
-				body, err = base64.StdEncoding.DecodeString(response.Body)
-			}
-			moves = err != nil || marks.Match(body)
+			moves = !kept || marks.Match(body)
 			p.animatedImages[string(id)] = moves
 		}
 		if moves {

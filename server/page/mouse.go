@@ -60,7 +60,7 @@ func (p *Page) aimAtPoint(ctx context.Context, x, y float64) (aim, error) {
 func (p *Page) mouse(ctx context.Context, event input.DispatchMouseEventParams) error {
 	handled := p.sendMouse(event)
 	if event.Type == input.DispatchMouseEventTypeMouseMoved {
-		if err := p.drawUntil(ctx, handled.Ready); err != nil {
+		if err := p.drawUntil(ctx, handled.Ready, p.clock.tick); err != nil {
 			return err
 		}
 	}
@@ -201,7 +201,7 @@ func (p *Page) scroll(ctx context.Context, target api.Target) error {
 	}
 	wheel.X, wheel.Y = wheel.X*p.view.Scale, wheel.Y*p.view.Scale
 	turned := browser.Send(p.session, turnWheel, wheel)
-	if err := p.drawUntil(ctx, turned.Ready); err != nil {
+	if err := p.drawUntil(ctx, turned.Ready, p.clock.nudge); err != nil {
 		return err
 	}
 	if err := turned.Err(ctx); err != nil {

@@ -114,6 +114,8 @@ func (c *realClock) nudge(ctx context.Context) error {
 	return err
 }
 
+func (c *realClock) tick(ctx context.Context) error { return c.nudge(ctx) }
+
 func (c *realClock) shoot(ctx context.Context) ([]byte, error) {
 	if _, err := callEverywhere[bool](ctx, c.page, "prepareForPicture"); err != nil {
 		return nil, err

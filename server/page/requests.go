@@ -37,6 +37,7 @@ type requests struct {
 	endless map[string]bool // the likenesses of requests that are no longer waited for
 	sockets map[network.RequestID]string
 	images  map[network.RequestID]string // media types
+	sheets  []network.RequestID
 
 	unanswered map[network.RequestID]*request // open or not, with no response or failure reported
 	wireErrors map[network.RequestID]int      // statuses
@@ -211,6 +212,8 @@ func (w *watch) hearResponse(open *request, e networkEvent) {
 		w.giveUpOn(open, "is a stream that stays open")
 	case open.kind == network.ResourceTypeImage:
 		w.requests.images[e.RequestID] = e.Response.MimeType
+	case open.kind == network.ResourceTypeStylesheet:
+		w.requests.sheets = append(w.requests.sheets, e.RequestID)
 	}
 }
 

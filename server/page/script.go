@@ -26,7 +26,7 @@ var (
 	documentScript = workerScript + bundle.Join(scriptFiles, "scripts",
 		"tree.js", "listeners.js", "styles.js", "hover.js", "video.js", "undecoded.js", "transitions.js", "motion.js", "moments.js", "controls.js",
 		"values.js", "tofu.js", "broken.js", "scheme.js", "scrollers.js", "covers.js", "seen.js", "reader.js", "tour.js", "unclipped.js", "ignored.js",
-		"toolkit.js")
+		"trial.js", "rest.js", "toolkit.js")
 )
 
 // tellBinding is the function through which the scripts speak to us.
@@ -147,11 +147,15 @@ func (p *Page) callForHandle(ctx context.Context, in document, name string, args
 }
 
 // elements gives the elements of the array that a call in a document returns.
-func (p *Page) elements(ctx context.Context, in document, c scriptCall) (elements []element, err error) {
+func (p *Page) elements(ctx context.Context, in document, c scriptCall) ([]element, error) {
 	array, err := c.object(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return p.elementsIn(ctx, in, array)
+}
+
+func (p *Page) elementsIn(ctx context.Context, in document, array *runtime.RemoteObject) (elements []element, err error) {
 	listed, err := browser.Call(ctx, p.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: array.ObjectID, OwnProperties: new(true)})
 	for _, entry := range listed.Result {
 		if entry.Value != nil && entry.Value.ObjectID != "" {

@@ -145,6 +145,11 @@ func (w *watch) imageTypes() map[network.RequestID]string {
 	return maps.Clone(w.requests.images)
 }
 
+func (w *watch) styleSheets() []network.RequestID {
+	defer w.lock()()
+	return slices.Clone(w.requests.sheets)
+}
+
 func (w *watch) mainResponse() mainResponse {
 	defer w.lock()()
 	return w.journal.mainResponse

@@ -36,7 +36,12 @@ func (p *Page) doSteps(ctx context.Context, steps []api.Step) error {
 			p.watch.nameState("after the step "+stepWords(name, step), false)
 		}
 		leave := p.enter(fmt.Sprintf("step %d, %s", i+1, name))
-		err := p.doStep(ctx, do, i == len(steps)-1)
+		var err error
+		if last := i == len(steps)-1; step.WaitMS != nil {
+			err = p.doUnaimed(ctx, do, last)
+		} else {
+			err = p.doStep(ctx, do, last)
+		}
 		leave(&err)
 		if problem, ok := errors.AsType[*api.Problem](err); ok && (problem.Code == api.StepFailed || problem.Code == api.Invalid) {
 			return api.Problemf(problem.Code, "step %d (%s): %s", i+1, name, problem.Detail)
@@ -54,11 +59,16 @@ func (p *Page) doSteps(ctx context.Context, steps []api.Step) error {
 
 // doStep does a step, and draws the page's answer. last says that a picture may come next.
 func (p *Page) doStep(ctx context.Context, do func(context.Context) error, last bool) error {
-	p.options.Host.Allow(pictureAllowance)
-	if err := p.refitLayout(ctx); err != nil {
+	if err := p.showViewport(ctx); err != nil {
 		return err
 	}
-	if err := p.showViewport(ctx); err != nil {
+	return p.doUnaimed(ctx, do, last)
+}
+
+// doUnaimed is doStep for one that sends no input, and so does not mind what part of the document frames show.
+func (p *Page) doUnaimed(ctx context.Context, do func(context.Context) error, last bool) error {
+	p.options.Host.Allow(pictureAllowance)
+	if err := p.refitLayout(ctx); err != nil {
 		return err
 	}
 	if err := p.clock.readyForInput(ctx); err != nil {

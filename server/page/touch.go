@@ -14,7 +14,7 @@ import (
 
 func (p *Page) tap(ctx context.Context, at aim) error {
 	started, ended := p.sendTap(at)
-	if err := p.drawUntil(ctx, ended.Ready); err != nil {
+	if err := p.drawUntil(ctx, ended.Ready, p.clock.nudge); err != nil {
 		return err
 	}
 	if err := await(ctx, started, ended); err != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+
+	"github.com/vernier/vernier/client/api"
 )
 
 // ErrLeft is the error of a call to an element whose document has gone.
@@ -20,6 +22,19 @@ type Holder interface {
 	ElementAt(ctx context.Context, x, y float64) (Element, error)
 	// Unhover takes the pointer off the page.
 	Unhover(ctx context.Context) error
+}
+
+// Trier is a Holder in which one thing after another can be tried, with no load between them.
+type Trier interface {
+	Holder
+	// MarkRest notes what the page shows now.
+	MarkRest(ctx context.Context) error
+	// Try is Do, and then hurries the page to the end of its answer: brief animations are finished on the spot, and up to
+	// limitMS pass for the timers and frame callbacks that the steps set off. hold, unless it is nil, is called wherever the
+	// page stands still on the way. settled is false if the answer cannot be hurried, or goes on past the limit.
+	Try(ctx context.Context, steps []api.Step, limitMS float64, hold func() error) (settled bool, err error)
+	// ReturnToRest undoes what a visitor could, and says whether the page then shows what it did at MarkRest.
+	ReturnToRest(ctx context.Context) (bool, error)
 }
 
 // Ignorer is a Page whose scripts can be told what to ignore. They then ask __vernier.isIgnored about an element.

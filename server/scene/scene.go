@@ -93,6 +93,11 @@ type Page interface {
 	Do(ctx context.Context, steps ...api.Step) error
 	// Shoot is Picture with the decoding left for later, so that it can overlap the next frame.
 	Shoot(ctx context.Context) (Shot, error)
+	// PictureOf is the part of Picture that lies in an area of its pixels, for less where that is small. It has the
+	// canvas's coordinates, and is the caller's own.
+	PictureOf(ctx context.Context, area image.Rectangle) (*image.NRGBA, error)
+	// MayAnswerScheme says whether the page, as far as it has loaded, could look different in the other colour scheme.
+	MayAnswerScheme(ctx context.Context) (bool, error)
 	// Shrink has pictures drawn at 1/by of their size from now on, which the page cannot tell. It is false where that cannot be done.
 	Shrink(ctx context.Context, by int) (bool, error)
 	// Moments gives the times from now to untilMS, rising, at which declared animations are likeliest to be at

@@ -59,8 +59,11 @@
     return dialogs.findLast(dialog => dialog.matches('[aria-modal=true], :modal'));
   }
 
-  /** Controls of a state that has been examined already. @type {Set<Element>} */
-  let passedOver = new Set();
+  /** The controls that could be used at rest. @type {Set<Element>} */
+  let usableAtRest = new Set();
+
+  /** The others, in the present state. @type {Element[]} */
+  let brought = [];
 
   /** Those of the last list of controls that are not charts. @type {Set<Element>} */
   let notCharts = new Set();
@@ -76,7 +79,7 @@
     const isBackdrop = control => modal && !control.matches(`${NATIVE}, [role]`) &&
       boxOf(control).width * boxOf(control).height > 0.9 * innerWidth * innerHeight;
     return controlElements({ sizeless: true })
-      .filter(control => (!canvas || encloses(canvas, control)) && !passedOver.has(control) && !isBehind(control) && !isBackdrop(control));
+      .filter(control => (!canvas || encloses(canvas, control)) && !isBehind(control) && !isBackdrop(control));
   }
 
   /** The words in an element and on its parts. @param {Element} element */
@@ -167,11 +170,15 @@
   /** Animations that belong to the page's rest, and not to anything we did. @type {Set<Animation>} */
   let ambient = new Set();
 
+  /** Whether an animation that is no transition has been hurried since the focus last moved. */
+  let hurriedKeyframes = false;
+
   /** Takes what has just begun to move to its end, or if it has none, to its middle. */
   function hurry() {
     for (const animation of animations()) {
       const timing = animation.effect?.getComputedTiming();
       if (ambient.has(animation) || animation.playState !== 'running' || !animation.playbackRate || !timing) continue;
+      hurriedKeyframes ||= !(animation instanceof CSSTransition);
       if (timing.endTime !== Infinity) animation.finish();
       else if (animation.currentTime === 0) {
         animation.pause();
@@ -191,9 +198,22 @@
     box: (/** @type {Element} */ control) => boxOf(faceOf(control)),
 
     /** @param {Element | null} canvas */
-    passOver(canvas) {
-      passedOver = new Set(controls(canvas).filter(control => canBeSeen(faceOf(control)) && !isDisabled(control)));
+    noteRest(canvas) {
+      usableAtRest = new Set(controls(canvas).filter(control => canBeSeen(faceOf(control)) && !isDisabled(control)));
     },
+
+    /** Begins a state, and forgets what the keyboard did in the last. @param {Element | null} canvas */
+    newControls(canvas) {
+      for (const learnt of [stops, groups, arrowResults, ambient]) learnt.clear();
+      return brought = controls(canvas).filter(control => !usableAtRest.has(control));
+    },
+
+    /** @param {Element} stop */
+    hasLeftNewControls: stop => usableAtRest.has(stop) && stops.size > 1 && !frames.length &&
+      brought.every(control => stopOf(control) || isDisabled(control)),
+
+    /** A native control has transitions of its own, and keyframes can show a ring on their way only. @param {Element} control */
+    mayMoveUnseen: control => hurriedKeyframes || (stopOf(control) ?? control).matches('input, select, textarea, video, audio'),
 
     holdStill() {
       ambient = new Set(animations().filter(animation => !(animation instanceof CSSTransition)));
@@ -318,6 +338,7 @@
 
     /** It is false if there was nothing to do. @type {(control: Element, on: boolean) => boolean} */
     setFocus(control, on) {
+      hurriedKeyframes = false;
       /** @type {HTMLElement | undefined} */ (focusedElement())?.blur();
       if (on) /** @type {HTMLElement} */ (stopOf(control) ?? control).focus?.(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
       return !on || hasFocus(control);

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -37,7 +38,10 @@ func (a *audit) tryFocus(ctx context.Context) error {
 	if _, err := a.page.Inspect(ctx, script, "holdStill"); err != nil {
 		return err
 	}
-	for _, c := range a.candidates {
+	for i, c := range a.candidates {
+		if a.state.Name == states.Rest {
+			a.job.Progress(i, len(a.candidates)+len(a.plan.States))
+		}
 		if !c.Seen && !c.tabbed {
 			continue
 		}
@@ -48,40 +52,65 @@ func (a *audit) tryFocus(ctx context.Context) error {
 	return nil
 }
 
-func (a *audit) compareFocus(ctx context.Context, c *candidate) error {
-	if took, err := a.moveFocus(ctx, c.element, true); err != nil || !took {
+// compareFocus looks near the control first, where nearly every ring is, and at the whole screen only if it finds none.
+func (a *audit) compareFocus(ctx context.Context, c *candidate) (err error) {
+	if c.ring, err = a.ringOf(ctx, c, true); err == nil && c.ring == ringLate && a.request.View.Clock != api.ClockReal {
+		c.ring, err = a.ringOf(ctx, c, false)
+	}
+	if err != nil || c.ring != ringLate || !c.tabbed {
 		return err
+	}
+	return a.record(ctx, c, focus, c.noRing())
+}
+
+func (a *audit) ringOf(ctx context.Context, c *candidate, near bool) (ring, error) {
+	if took, err := a.moveFocus(ctx, c.element, true); err != nil || !took {
+		return ringUntried, err
 	}
 	box, err := reveal(ctx, a.page, c.element)
 	if err != nil {
-		return err
+		return ringUntried, err
 	}
-	focused, err := a.page.Picture(ctx)
-	if err != nil {
-		return err
+	canvas := a.page.Canvas()
+	area := pixelsOf(box, ringReach, canvas.Scale)
+	if !near {
+		area = pixelsOf(api.Box{Width: canvas.Width, Height: canvas.Height}, 0, canvas.Scale)
 	}
-	if let, err := a.moveFocus(ctx, c.element, false); err != nil || !let {
-		return err
-	}
-	plain, err := a.page.Picture(ctx)
-	if err != nil {
-		return err
-	}
-	area := plain.Rect
-	if a.request.View.Clock == api.ClockReal {
-		area = pixelsOf(box, ringReach, a.page.Canvas().Scale)
-		if again, err := a.page.Picture(ctx); err != nil || differs(plain, again, area) {
-			return err
+	if !near || a.request.View.Clock == api.ClockReal {
+		if c.mayRingLater, err = a.mayRingLater(ctx, c); err != nil {
+			return ringUntried, err
 		}
 	}
-	c.ring = ringLate
+	focused, err := a.page.PictureOf(ctx, area)
+	if err != nil {
+		return ringUntried, err
+	}
+	if let, err := a.moveFocus(ctx, c.element, false); err != nil || !let {
+		return ringUntried, err
+	}
+	plain, err := a.page.PictureOf(ctx, area)
+	if err != nil {
+		return ringUntried, err
+	}
+	if a.request.View.Clock == api.ClockReal {
+		if again, err := a.page.PictureOf(ctx, area); err != nil || differs(plain, again, area) {
+			return ringUntried, err
+		}
+	}
 	if differs(focused, plain, area) {
-		c.ring = ringShows
+		return ringShows, nil
 	}
-	if c.ring == ringShows || !c.tabbed {
-		return nil
+	return ringLate, nil
+}
+
+// mayRingLater is asked while the control has the focus. It is false if nothing is pending that could draw a ring.
+func (a *audit) mayRingLater(ctx context.Context, c *candidate) (bool, error) {
+	hidden, err := scene.Call[bool](ctx, c.element, script, "mayMoveUnseen")
+	if err != nil || hidden.Value {
+		return true, err
 	}
-	return a.record(ctx, c, focus, c.noRing())
+	motion, err := a.page.Motion(ctx)
+	return motion.Undeclared, err
 }
 
 // noRing tells a control that lacks a ring from one on which no ring could be seen.
@@ -110,6 +139,7 @@ func (a *audit) moveFocus(ctx context.Context, control scene.Element, on bool) (
 }
 
 func differs(a, b *image.NRGBA, area image.Rectangle) bool {
+	area = area.Sub(a.Rect.Min)
 	return a.Rect != b.Rect || measure.Differ(measure.Crop(a, area), measure.Crop(b, area), changeLevels).Pixels >= fewestRingPixels
 }
 

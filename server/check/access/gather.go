@@ -58,6 +58,7 @@ type gatherer struct {
 	ignored *ignore.List
 
 	plan     *states.Plan
+	shared   *states.SharedLoad
 	seen     map[string]bool // whether it was usable, for each selector that an earlier state had
 	pictured map[string]int  // by rule
 	controls []control
@@ -71,12 +72,16 @@ func (g *gatherer) everyState(ctx context.Context) error {
 		return err
 	}
 	defer page.Close()
-	if g.plan, err = states.Survey(ctx, g.job, g.request.Scene, page, g.request.Exploring); err != nil {
+	if g.plan, err = states.SurveyUses(ctx, g.job, g.request.Scene, page, g.request.Exploring); err != nil {
 		return err
 	}
 	if err := g.countUnused(ctx, page); err != nil {
 		return err
 	}
+	if err := g.share(ctx, page); err != nil {
+		return err
+	}
+	defer g.shared.Close()
 	if err := g.examine(ctx, page, states.State{Name: states.Rest, ReadyMS: g.plan.ReadyMS}); err != nil {
 		return err
 	}
@@ -84,7 +89,10 @@ func (g *gatherer) everyState(ctx context.Context) error {
 		if s.Hovers() {
 			return nil
 		}
-		page, err := g.enter(ctx, s)
+		page, err := g.shared.Enter(ctx, s, answerMS, nil)
+		if err == nil && page == nil {
+			page, err = g.enter(ctx, s)
+		}
 		if err == nil {
 			err = g.examine(ctx, page, s)
 		}
@@ -93,6 +101,22 @@ func (g *gatherer) everyState(ctx context.Context) error {
 		}
 		return err
 	})
+}
+
+// share lets the states of a whole page take turns in its first load.
+func (g *gatherer) share(ctx context.Context, page scene.Holder) error {
+	if g.shared = states.NewSharedLoad(g.job, g.request.Scene, g.request.Exploring); g.shared == nil {
+		return nil
+	}
+	g.shared.Prepare = func(page scene.Holder) error {
+		_, err := page.Inspect(ctx, script, "noteRest")
+		return err
+	}
+	if err := g.shared.Prepare(page); err != nil {
+		return err
+	}
+	_, err := g.shared.Adopt(ctx, page)
+	return err
 }
 
 // countUnused counts the controls that might bring others, and that the plan does not use. The plan's own count has links too.
@@ -116,7 +140,7 @@ func (g *gatherer) enter(ctx context.Context, s states.State) (scene.Holder, err
 		return page, err
 	}
 	if !s.Own {
-		_, err = page.Inspect(ctx, script, "passOver")
+		_, err = page.Inspect(ctx, script, "noteRest")
 	}
 	if err == nil {
 		err = s.Enter(ctx, page)
@@ -133,9 +157,11 @@ func (g *gatherer) enter(ctx context.Context, s states.State) (scene.Holder, err
 	return page, err
 }
 
-// examine runs the rules on the controls of a page, and closes it.
+// examine runs the rules on the controls of a page, and closes it unless it is shared.
 func (g *gatherer) examine(ctx context.Context, page scene.Holder, s states.State) error {
-	defer page.Close()
+	if !g.shared.Holds(page) {
+		defer page.Close()
+	}
 	a := audit{gatherer: g, page: page, state: s}
 	err := a.run(ctx)
 	for _, c := range a.listed {
@@ -143,6 +169,7 @@ func (g *gatherer) examine(ctx context.Context, page scene.Holder, s states.Stat
 		g.controls = append(g.controls, c.control)
 	}
 	if errors.Is(err, scene.ErrLeft) {
+		g.shared.Close()
 		err = api.Problemf(api.StepFailed, "the page went to another document while its controls were examined")
 		if s.Name != states.Rest {
 			return states.Missed(err)
@@ -171,7 +198,9 @@ type candidate struct {
 	// tabbed says that Tab stops at it, and reached that the keyboard gets there in any way.
 	tabbed, reached bool
 	ring            ring
-	cover           string // what the pointer met in place of a control that draws nothing
+	// mayRingLater says that a ring which is missing at once could still come.
+	mayRingLater bool
+	cover        string // what the pointer met in place of a control that draws nothing
 }
 
 // run goes from what disturbs the page least to what disturbs it most.
@@ -203,7 +232,7 @@ func (a *audit) list(ctx context.Context) error {
 	if err := a.ignored.Apply(ctx, a.page); err != nil {
 		return err
 	}
-	elements, err := a.page.Elements(ctx, script, "controls")
+	elements, err := a.controlsOf(ctx)
 	if err != nil {
 		return err
 	}
@@ -238,6 +267,14 @@ func (a *audit) list(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// controlsOf gives the page's controls: in a state that was found by itself, only those that it brings.
+func (a *audit) controlsOf(ctx context.Context) ([]scene.Element, error) {
+	if a.state.Name == states.Rest || a.state.Own {
+		return a.page.Elements(ctx, script, "controls")
+	}
+	return a.page.Elements(ctx, script, "newControls")
 }
 
 // awaitEntrances scrolls to the transparent controls, since many pages fade in what comes into view.

@@ -15,10 +15,11 @@ const mostRingTries = 3
 
 // awaitRings looks for a ring that takes time to appear. It may close the page.
 func (a *audit) awaitRings(ctx context.Context) (err error) {
-	late := slices.DeleteFunc(slices.Clone(a.candidates), func(c *candidate) bool { return !c.reached || c.ring != ringLate })
+	late := slices.DeleteFunc(slices.Clone(a.candidates), func(c *candidate) bool { return !c.reached || c.ring != ringLate || !c.mayRingLater })
 	if len(late) == 0 || !a.wanted(focus) {
 		return nil
 	}
+	a.shared.Close()
 	a.page.Close()
 	faults := map[*candidate]finding{}
 	for _, c := range late {
@@ -58,7 +59,7 @@ func (a *audit) surroundings(ctx context.Context, controls []*candidate, focused
 		return nil, err
 	}
 	defer a.page.Close()
-	elements, err := a.page.Elements(ctx, script, "controls")
+	elements, err := a.controlsOf(ctx)
 	if err == nil {
 		err = a.page.Unhover(ctx)
 	}

@@ -106,8 +106,13 @@ func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64,
 		message += " once the page is scrolled to them"
 		seen.area, err = near()
 	}
-	for i := 0; i < len(times) && err == nil; i++ {
-		err = seen.look(ctx, page, times[i])
+	for i, now := 0, motion; i < len(times) && err == nil; i++ {
+		if !now.Undeclared && now.LoopMS == 0 { // nothing is under way or pending, so the last look stands for the rest
+			i = len(times) - 1
+		}
+		if err = seen.look(ctx, page, times[i]); err == nil {
+			now, err = page.Motion(ctx)
+		}
 	}
 	pixels := float64(seen.pixels())
 	if near == nil && err == nil && motion.LoopMS == 0 && seen.onlyArrives(fromMS) {

@@ -128,22 +128,23 @@ func (a *audit) hitHovered(ctx context.Context, c *candidate, at api.Offset, bef
 
 // inkOf marks the pixels that a control draws, by taking the page with and without it.
 func (a *audit) inkOf(ctx context.Context, c *candidate) (*image.Alpha, error) {
+	box, err := scene.Call[api.Box](ctx, c.element, script, "box")
+	area := pixelsOf(box.Frame.Box(box.Value), 0, a.page.Canvas().Scale)
 	var pictures [2]*image.NRGBA
 	for i, visible := range []bool{false, true} {
-		_, err := c.element.Call(ctx, script, "show", visible)
 		if err == nil {
-			pictures[i], err = a.page.Picture(ctx)
+			_, err = c.element.Call(ctx, script, "show", visible)
 		}
-		if err != nil {
-			return nil, err
+		if err == nil {
+			pictures[i], err = a.page.PictureOf(ctx, area)
 		}
 	}
-	box, err := scene.Call[api.Box](ctx, c.element, script, "box")
 	if err != nil || pictures[0].Rect != pictures[1].Rect {
 		return &image.Alpha{}, err
 	}
-	ink := measure.DifferenceMask(pictures[0], pictures[1], changeLevels)
-	return ink.SubImage(pixelsOf(box.Frame.Box(box.Value), 0, a.page.Canvas().Scale)).(*image.Alpha), nil
+	ink := measure.DifferenceMask(measure.Crop(pictures[0], area.Sub(area.Min)), measure.Crop(pictures[1], area.Sub(area.Min)), changeLevels)
+	ink.Rect = pictures[0].Rect
+	return ink, nil
 }
 
 // middleOf gives the middle of the box around some ink, and the point nearest to it that lies well inside the ink.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -49,11 +50,23 @@ func (a *audit) goRound(ctx context.Context, naming string, steps ...api.Step) (
 		if found := roundOf(way); found != nil {
 			return found, nil
 		}
+		if left, err := a.hasLeftNewControls(ctx, now, naming); err != nil || left {
+			return round{{}}, err
+		}
 		if err := a.page.Do(ctx, steps...); err != nil {
 			return nil, err
 		}
 	}
 	return nil, api.Problemf(api.Unsupported, "Tab never came round to its first stop: the page has too many, or keeps adding more")
+}
+
+// hasLeftNewControls says that Tab has stopped at every control that a state brings, and gone on to the page that was there at rest.
+func (a *audit) hasLeftNewControls(ctx context.Context, now stop, naming string) (bool, error) {
+	if now.element == nil || naming != "noteStop" || a.state.Name == states.Rest || a.state.Own {
+		return false, nil
+	}
+	left, err := scene.Call[bool](ctx, now.element, script, "hasLeftNewControls")
+	return left.Value && left.Frame.Prefix == "", err
 }
 
 // roundOf gives the round in which a way has just ended, or nil. A stop alone does not tell, since a page may send the

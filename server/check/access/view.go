@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/measure"
 	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/scene"
 )
@@ -42,16 +41,18 @@ func pixelsOf(box api.Box, margin, scale float64) image.Rectangle {
 
 // mark pictures the page around a control, with the control outlined and a cross at each point of the picture.
 func mark(ctx context.Context, page scene.Page, box api.Box, points ...image.Point) (*image.NRGBA, error) {
-	whole, err := page.Picture(ctx)
+	canvas := page.Canvas()
+	scale, whole := canvas.Scale, pixelsOf(api.Box{Width: canvas.Width, Height: canvas.Height}, 0, canvas.Scale)
+	around := pixelsOf(box, 150, scale).Intersect(whole)
+	if around.Empty() {
+		around = whole
+	}
+	part, err := page.PictureOf(ctx, around)
 	if err != nil {
 		return nil, err
 	}
-	scale := page.Canvas().Scale
-	around := pixelsOf(box, 150, scale).Intersect(whole.Rect)
-	if around.Empty() {
-		around = whole.Rect
-	}
-	small, factor := picture.Fit(measure.Crop(whole, around), panelSide, panelSide)
+	part.Rect = part.Rect.Sub(around.Min)
+	small, factor := picture.Fit(part, panelSide, panelSide)
 	shown := picture.OnChecker(small)
 	// The line stands off the control, so that it is not taken for a focus ring.
 	picture.Outline(shown, picture.Scaled(pixelsOf(box, 8, scale).Sub(around.Min), factor), picture.Fault)

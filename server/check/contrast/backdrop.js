@@ -5,6 +5,4 @@
     const bare = !style || (style.backgroundImage === 'none' && style.backgroundColor === 'rgba(0, 0, 0, 0)');
     document.documentElement?.toggleAttribute('data-vernier-bare-body', bare && self === top);
   },
-
-  mayAnswerScheme: () => __vernier.mayAnswerScheme(),
 })

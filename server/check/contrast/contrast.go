@@ -54,8 +54,9 @@ func rulesFor(level string) []check.Rule {
 }
 
 func run(ctx context.Context, job scene.Job, request *api.ContrastRequest, sheet *check.Sheet) (err error) {
-	g := gatherer{job: job, request: request, reader: reader{sheet: sheet}}
+	g := gatherer{job: job, request: request, reader: reader{sheet: sheet, notPlain: map[string]bool{}}}
 	g.watch = texts.NewWatch(request.View, g.read)
+	g.watch.SparePictures(request.Evidence == "all")
 	ignored := ignore.New(request.Ignoring)
 	defer ignored.NoteUnmatched(job)
 	g.watch.Ignore(ignored)
@@ -107,14 +108,31 @@ func (g *gatherer) walk(ctx context.Context, theme api.Theme) (err error) {
 			return g.watch.Frame(ctx, page, frame, nil)
 		},
 		Scroll: func(page scene.Page, state states.State) error {
-			err := g.watch.Scroll(ctx, page, state)
-			if err == nil && !g.answersScheme {
-				g.answersScheme, err = mayAnswerScheme(ctx, page)
+			if err := g.watch.Scroll(ctx, page, state); err != nil {
+				return err
 			}
-			return err
+			return g.noteScheme(ctx, page)
+		},
+		Glance: func(page scene.Page, state states.State, last bool) (bool, error) {
+			if err := showBackground(ctx, page, g.theme); err != nil {
+				return false, err
+			}
+			enough, err := g.watch.Glance(ctx, page, state, last)
+			if err == nil && last && !state.Hovers() {
+				err = g.noteScheme(ctx, page)
+			}
+			return enough, err
 		},
 	})
 	g.gaps = g.gaps.Widest(gaps...)
+	return err
+}
+
+// noteScheme is asked in each state, which may bring more styles.
+func (g *gatherer) noteScheme(ctx context.Context, page scene.Page) (err error) {
+	if !g.answersScheme {
+		g.answersScheme, err = page.MayAnswerScheme(ctx)
+	}
 	return err
 }
 

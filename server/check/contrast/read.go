@@ -23,11 +23,15 @@ const (
 	// Of a glyph that shows less than hiddenShare of its strength, only a trace gets through what covers it.
 	// Under a dialog, a menu or a fixed bar, anything less than clearShare is their doing.
 	hiddenShare, clearShare = 0.08, 0.95
+	// A glyph no wider than thinPx counts as covering a pixel if it covers nearlyWhole of one.
+	thinPx, nearlyWhole = 3 * widenPx, 0.85
 )
 
 type reader struct {
 	sheet *check.Sheet
 	theme appliedTheme
+	// notPlain are the keys of the texts that one picture has failed to settle.
+	notPlain map[string]bool
 }
 
 func ruleOf(t *texts.Text) string {
@@ -45,11 +49,19 @@ func (r *reader) read(ctx context.Context, survey *texts.Survey, wanted []*texts
 	if err != nil {
 		return nil, nil, err
 	}
+	plain, err := r.readPlain(ctx, survey, wanted, characters)
+	if err != nil {
+		return nil, nil, err
+	}
 	found := map[*texts.Text][]texts.Finding{}
+	for t, worst := range plain {
+		found[t] = []texts.Finding{r.finding(t, worst, survey.Scale)}
+	}
+	wanted = slices.DeleteFunc(wanted, func(t *texts.Text) bool { return found[t] != nil })
 	var invisible []*texts.Text
-	tooDeep, err := survey.Layers(ctx, wanted, widenPx, true, func(layer texts.Layer) {
+	tooDeep, err := survey.CloseLayers(ctx, wanted, widenPx, func(layer texts.Layer) {
 		for _, t := range layer.Texts {
-			if worst, drawn := worstCharacter(survey, layer.Probe, t, characters[t]); drawn {
+			if worst, drawn := worstCharacter(survey, layer, t, characters[t]); drawn {
 				found[t] = []texts.Finding{r.finding(t, worst, survey.Scale)}
 			} else if t.AwaitsFont {
 				invisible = append(invisible, t)
@@ -66,7 +78,8 @@ type character struct {
 	box, text image.Rectangle
 }
 
-func worstCharacter(survey *texts.Survey, probe measure.Probe, t *texts.Text, boxes []texts.Edges) (worst character, drawn bool) {
+func worstCharacter(survey *texts.Survey, layer texts.Layer, t *texts.Text, boxes []texts.Edges) (worst character, drawn bool) {
+	probe := layer.Probe
 	paint := measure.Paint{Color: t.Color, Outlined: t.Outlined || len(t.Copies) > 0}
 	if len(t.Copies) > 0 {
 		paint.Color = nil
@@ -79,7 +92,7 @@ func worstCharacter(survey *texts.Survey, probe measure.Probe, t *texts.Text, bo
 		if min(box.Dx(), box.Dy()) <= widenPx || isCovered(t, box, strength, survey.Scale) {
 			continue
 		}
-		contrast := probe.CharacterContrast(survey.Picture, box, strength, filledOut(paint, box, strength, fullest))
+		contrast := probe.CharacterContrast(layer.Seen, box, strength, filledOut(paint, box, strength, fullest))
 		all = all.Union(box)
 		if !drawn || contrast.Ratio < worst.Ratio {
 			worst, drawn = character{Contrast: contrast, box: box}, true
@@ -91,7 +104,6 @@ func worstCharacter(survey *texts.Survey, probe measure.Probe, t *texts.Text, bo
 
 // filledOut makes up for a dot or a hairline that falls just short of covering a pixel, even when widened.
 func filledOut(paint measure.Paint, box image.Rectangle, strength, fullest int) measure.Paint {
-	const thinPx, nearlyWhole = 3 * widenPx, 0.85
 	if c := paint.Color; c != nil && min(box.Dx(), box.Dy()) <= thinPx && float64(strength) >= nearlyWhole*float64(fullest) {
 		paint.Color = &[4]float64{c[0], c[1], c[2], c[3] * float64(max(fullest, strength)) / float64(strength)}
 	}
@@ -106,11 +118,16 @@ func cellsOf(t *texts.Text, boxes []texts.Edges, probe measure.Probe, scale floa
 	}
 	window := t.Window.Pixels(scale)
 	for _, box := range boxes {
-		cell := box.Pixels(scale)
-		cell.Min.Y, cell.Max.Y = cell.Min.Y-widenPx/2, cell.Max.Y+widenPx/2
-		cells = append(cells, cell.Intersect(window))
+		cells = append(cells, cellOf(box, scale).Intersect(window))
 	}
 	return cells
+}
+
+// cellOf gives the pixels of a character's box once its glyph is widened.
+func cellOf(box texts.Edges, scale float64) image.Rectangle {
+	cell := box.Pixels(scale)
+	cell.Min.Y, cell.Max.Y = cell.Min.Y-widenPx/2, cell.Max.Y+widenPx/2
+	return cell
 }
 
 func isCovered(t *texts.Text, box image.Rectangle, strength int, scale float64) bool {

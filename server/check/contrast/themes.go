@@ -168,12 +168,6 @@ var backdropSource string
 
 var backdropScript = scene.Script{Name: "contrast", Source: backdropSource}
 
-// mayAnswerScheme says whether a page, as far as it has loaded, could look different in the other colour scheme.
-func mayAnswerScheme(ctx context.Context, page scene.Page) (bool, error) {
-	documents, err := scene.Inspect[bool](ctx, page, backdropScript, "mayAnswerScheme")
-	return slices.ContainsFunc(documents, func(document scene.Answer[bool]) bool { return document.Value }), err
-}
-
 // showBackground is needed under a dark scheme, where the browser paints its own grey over view.background.
 func showBackground(ctx context.Context, page scene.Page, theme appliedTheme) (err error) {
 	if theme.hosts && theme.ColorScheme == "dark" {

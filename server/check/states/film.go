@@ -37,6 +37,7 @@ type film struct {
 	fromMS, nowMS, endMS float64
 	settleMS, loopMS     float64
 	undeclared           bool
+	still                bool // nothing is under way or pending, so every later frame is like this one
 	moments              []float64
 	leftOut              int  // moments past the page's cap
 	cut                  bool // the motion goes on past tickedMS
@@ -75,6 +76,7 @@ func (f *film) plan(ctx context.Context) error {
 		return err
 	}
 	f.undeclared = f.undeclared || (motion.Undeclared && !f.onlyDeclared)
+	f.still = !motion.Undeclared && motion.LoopMS == 0
 	if f.nowMS > f.fromMS+chainMS {
 		return nil
 	}
@@ -100,6 +102,9 @@ func (f *film) plan(ctx context.Context) error {
 }
 
 func (f *film) next() float64 {
+	if f.still {
+		return f.endMS
+	}
 	// Even steps count from the start, so that a moment between two does not shift the rest.
 	onGrid := func(step float64) float64 {
 		return f.fromMS + step*float64(int((f.nowMS-f.fromMS)/step+1e-6)+1)

@@ -17,6 +17,7 @@ type finder struct {
 	hovers   bool
 	spots    []api.Offset // on the ink, in CSS px
 	spotsMS  float64
+	spotless bool // none are wanted
 	// entering is true while the last survey was made during an entrance. What it found may have been on its
 	// way in, so the next survey replaces it.
 	entering bool
@@ -53,7 +54,7 @@ func (f *finder) survey(ctx context.Context, frame *Frame) error {
 	}
 	f.hovers = f.hovers || motion.Hovers
 	// A script may yet bring in something that answers the pointer.
-	if (motion.Hovers || motion.Undeclared) && (f.entering || len(f.spots) == 0) {
+	if !f.spotless && (motion.Hovers || motion.Undeclared) && (f.entering || len(f.spots) == 0) {
 		ink, err := frame.Ink(ctx)
 		if err != nil {
 			return err

@@ -7,10 +7,11 @@ import (
 	"github.com/vernier/vernier/server/scene"
 )
 
+var errNoPage = api.Problemf(api.Unsupported, "this check needs a page, and the source is a media file")
+
 // OpenPage opens a scene that must be a page, and moves it to atMS.
 func OpenPage(ctx context.Context, job scene.Job, subject api.Scene, atMS float64) (scene.Holder, error) {
-	refusal := api.Problemf(api.Unsupported, "this check needs a page, and the source is a media file")
-	return openAs[scene.Holder](ctx, job, subject, atMS, refusal)
+	return openAs[scene.Holder](ctx, job, subject, atMS, errNoPage)
 }
 
 // openAs opens a scene and moves it to atMS. It gives refusal for a scene that is no S.

@@ -34,9 +34,17 @@ func (p *Plan) Gaps() check.Gaps {
 
 // Survey finds the states of a page that stands at rest. It passes time, so the page is then past Plan.ReadyMS.
 func Survey(ctx context.Context, job scene.Job, subject api.Scene, page scene.Page, options api.Exploring) (*Plan, error) {
-	var found finder
+	return (&finder{}).plan(ctx, job, subject, page, options)
+}
+
+// SurveyUses is Survey for a check that does not hover. It takes no picture.
+func SurveyUses(ctx context.Context, job scene.Job, subject api.Scene, page scene.Page, options api.Exploring) (*Plan, error) {
+	return (&finder{spotless: true}).plan(ctx, job, subject, page, options)
+}
+
+func (f *finder) plan(ctx context.Context, job scene.Job, subject api.Scene, page scene.Page, options api.Exploring) (*Plan, error) {
 	survey := func(atMS float64) error {
-		return found.survey(ctx, &Frame{Scene: page, Where: api.Where{AtMS: &atMS}})
+		return f.survey(ctx, &Frame{Scene: page, Where: api.Where{AtMS: &atMS}})
 	}
 	readyMS, motion, err := Settle(ctx, page, options.RestMS)
 	if err == nil {
@@ -50,9 +58,9 @@ func Survey(ctx context.Context, job scene.Job, subject api.Scene, page scene.Pa
 	if err != nil {
 		return nil, err
 	}
-	plan := newPlan(job, subject, options, &found, "used")
+	plan := newPlan(job, subject, options, f, "used")
 	plan.ReadyMS = readyMS
-	for _, control := range found.controls {
+	for _, control := range f.controls {
 		plan.ReadyMS = max(plan.ReadyMS, control.readyMS)
 	}
 	return plan, nil

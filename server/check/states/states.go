@@ -1,5 +1,5 @@
 // Package states finds the states of a scene (at rest, hovered, after using each control) and walks through them.
-// Every state has a fresh load, so that none leaks into another.
+// Every state has a fresh load, so that none leaks into another, or a SharedLoad that has been seen to be back at rest.
 //
 // Plan.Each is the walk. A check that moves the page by itself gets its plan from Survey. One that only looks
 // calls Walk, which makes the plan, walks it, and shows the check the frames of each state that matter. It is not meant for users.

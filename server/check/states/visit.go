@@ -37,7 +37,10 @@ type Visitor struct {
 	Look func(*Frame) error
 	// Scroll gets each state's page once its frames have been looked at, and may move it.
 	Scroll func(scene.Page, State) error
-	// Then is called after each state that was reached, when no scene is open.
+	// Glance, if set, stands in for Look and Scroll in the states of a SharedLoad. It is called wherever the page holds
+	// still on its way into one, and with last at the end. Unless it then has seen enough, the state is filmed after all.
+	Glance func(page scene.Page, state State, last bool) (enough bool, err error)
+	// Then is called after each state that was reached, when no scene is open. It rules Glance out.
 	Then func(Route) error
 }
 
@@ -45,6 +48,10 @@ type Visitor struct {
 // If one of the request's own states cannot be reached, the others are still visited before its error is returned.
 func Walk(ctx context.Context, job scene.Job, subject api.Scene, options api.Exploring, visitor Visitor) (check.Gaps, error) {
 	v := visit{job: job, subject: subject, Visitor: visitor}
+	if v.Glance != nil && v.Then == nil {
+		v.shared = NewSharedLoad(job, subject, options)
+		defer v.shared.Close()
+	}
 	then := func(s State) error {
 		if v.Then == nil {
 			return nil
@@ -60,6 +67,9 @@ func Walk(ctx context.Context, job scene.Job, subject api.Scene, options api.Exp
 	err = then(rest)
 	if err == nil {
 		err = plan.Each(func(s State) error {
+			if enough, err := v.glanceAt(ctx, s); enough || err != nil {
+				return err
+			}
 			if err := v.filmState(ctx, s); err != nil {
 				return err
 			}
@@ -74,6 +84,7 @@ type visit struct {
 	Visitor
 	job     scene.Job
 	subject api.Scene
+	shared  *SharedLoad
 	gaps    check.Gaps
 }
 
@@ -83,9 +94,8 @@ func (v *visit) filmRest(ctx context.Context, rest State, search bool) (*finder,
 	if err != nil {
 		return nil, err
 	}
-	defer opened.Close()
 	found := &finder{}
-	return found, v.film(ctx, opened, rest, rest.ReadyMS, restSteps, func(frame *Frame) error {
+	err = v.film(ctx, opened, rest, rest.ReadyMS, restSteps, func(frame *Frame) error {
 		frame.AtRest = *frame.Where.AtMS == rest.ReadyMS
 		if err := v.Look(frame); err != nil {
 			return err
@@ -95,6 +105,29 @@ func (v *visit) filmRest(ctx context.Context, rest State, search bool) (*finder,
 		}
 		return nil
 	})
+	adopted := false
+	if err == nil {
+		adopted, err = v.shared.Adopt(ctx, opened)
+	}
+	if !adopted {
+		opened.Close()
+	}
+	return found, err
+}
+
+// glanceAt shows the visitor a state in the shared load. Unless that is enough, no page is left open.
+func (v *visit) glanceAt(ctx context.Context, s State) (enough bool, err error) {
+	page, err := v.shared.Enter(ctx, s, undeclaredMS, func(page scene.Page) error {
+		_, err := v.Glance(page, s, false)
+		return err
+	})
+	if page != nil {
+		enough, err = v.Glance(page, s, true)
+	}
+	if !enough {
+		v.shared.Close()
+	}
+	return enough, err
 }
 
 // filmState films one state in a fresh load.

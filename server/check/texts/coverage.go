@@ -12,11 +12,19 @@ import (
 // appearance is a text as CSS has it look in one theme. One that has been examined need not be scrolled to again.
 type appearance struct{ theme, key, looks string }
 
+// placed is an appearance in one setting.
+type placed struct {
+	appearance
+	setting string
+}
+
 // coverage accounts for every text that a watch has known of.
 type coverage struct {
 	theme string
 	// examined are the appearances that have been judged in full view.
 	examined map[appearance]bool
+	// met have been judged, whether in full view or not.
+	met map[placed]bool
 	// pending are the texts of the last survey that are not examined, in the order of the document.
 	pending []*Text
 	// looks is how each text of the last survey looked.
@@ -33,7 +41,7 @@ type coverage struct {
 
 func newCoverage() *coverage {
 	return &coverage{
-		examined: map[appearance]bool{}, unreached: map[appearance]bool{}, unread: map[string]*Text{},
+		examined: map[appearance]bool{}, unreached: map[appearance]bool{}, unread: map[string]*Text{}, met: map[placed]bool{},
 		small: map[string]bool{}, drawn: map[string]bool{}, shown: map[string]bool{}, away: map[string]bool{}, covered: map[string]bool{},
 	}
 }
@@ -41,6 +49,8 @@ func newCoverage() *coverage {
 func (c *coverage) appearanceOf(t *Text) appearance { return appearance{c.theme, t.Key, t.Looks} }
 
 func (c *coverage) isExamined(t *Text) bool { return c.examined[c.appearanceOf(t)] }
+
+func (c *coverage) wasMet(t *Text) bool { return c.met[placed{c.appearanceOf(t), t.Setting}] }
 
 // markExamined goes for a text's copies too, which are judged with it.
 func (c *coverage) markExamined(t *Text) {
@@ -53,6 +63,7 @@ func (c *coverage) markExamined(t *Text) {
 // see takes in a survey, and those of its texts that were judged.
 func (c *coverage) see(s *Survey, judged []*Text) {
 	for _, t := range judged {
+		c.met[placed{c.appearanceOf(t), t.Setting}] = true
 		if t.inFullView() {
 			c.small[t.Key] = true
 			c.markExamined(t)

@@ -39,8 +39,11 @@ func (f Finding) Item() api.Item {
 	return api.Item{Message: f.Message, Where: &f.Where, Box: f.Box, Ignored: f.Exempt || f.Ignored}
 }
 
-// Evidence draws a finding, and outlines the others that fail in the same picture.
+// Evidence draws a finding, and outlines the others that fail in the same picture. It is nil where no still was kept.
 func (f Finding) Evidence(all []Finding) func() *image.NRGBA {
+	if f.Still == nil {
+		return nil
+	}
 	return func() *image.NRGBA {
 		still := measure.Crop(f.Still, image.Rectangle{Max: f.Still.Rect.Size()})
 		still.Rect = f.Still.Rect
@@ -51,13 +54,4 @@ func (f Finding) Evidence(all []Finding) func() *image.NRGBA {
 		}
 		return f.Draw(still)
 	}
-}
-
-// closeUp keeps only what is near an area of a frame, in the frame's coordinates: a long page has too many frames to keep.
-func closeUp(frame *image.NRGBA, area image.Rectangle) *image.NRGBA {
-	const marginPx = 24
-	area = area.Inset(-marginPx).Intersect(frame.Rect)
-	near := measure.Crop(frame, area)
-	near.Rect = area
-	return near
 }

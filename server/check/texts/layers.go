@@ -19,6 +19,8 @@ type Layer struct {
 	Texts []*Text
 	// Probe is the canvas with these texts in black and in white, and with no other text.
 	measure.Probe
+	// Seen is the same part of the canvas as a person sees it. Only CloseLayers gives it.
+	Seen *image.NRGBA
 }
 
 // Pairs gives every two texts that meet, the earlier in the list first.
@@ -110,6 +112,47 @@ func (s *Survey) Layers(ctx context.Context, wanted []*Text, widen float64, bare
 	return s.layers(ctx, wanted, painting{widen: widen, bare: bare}, look)
 }
 
+// CloseLayers is Layers with bare, in pictures of only the part of the canvas that holds the wanted texts.
+func (s *Survey) CloseLayers(ctx context.Context, wanted []*Text, widen float64, look func(Layer)) (tooDeep []*Text, err error) {
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	area := s.around(wanted, widen)
+	var seen *image.NRGBA
+	if s.Picture != nil {
+		seen = partOf(s.Picture, area)
+	} else if seen, err = s.page.PictureOf(ctx, area); err != nil {
+		return nil, err
+	}
+	return s.layers(ctx, wanted, painting{widen: widen, bare: true, area: area}, func(layer Layer) {
+		layer.Seen = seen
+		look(layer)
+	})
+}
+
+// Marked pictures the part of the canvas that holds some texts, with those in a colour and widened, and all else as it is.
+func (s *Survey) Marked(ctx context.Context, wanted []*Text, widen float64, color string) (marked *image.NRGBA, err error) {
+	marks := map[string][][2]int{}
+	for _, t := range wanted {
+		marks[t.document] = append(marks[t.document], [2]int{t.index, 0})
+	}
+	if _, err = s.page.Inspect(ctx, script, "paintAlone", marks, widen/s.Scale, color); err == nil {
+		marked, err = s.page.PictureOf(ctx, s.around(wanted, widen))
+	}
+	if err == nil {
+		_, err = s.page.Inspect(ctx, script, "unpaintTexts")
+	}
+	return marked, err
+}
+
+// around holds some texts and a little of their background, in pixels.
+func (s *Survey) around(texts []*Text, widen float64) (area image.Rectangle) {
+	for _, t := range texts {
+		area = area.Union(t.Box().Pixels(s.Scale))
+	}
+	return area.Inset(-2 * int(widen))
+}
+
 // UncoveredLayers is Layers without what the boxes that Boxes gave paint.
 func (s *Survey) UncoveredLayers(ctx context.Context, wanted []*Text, look func(Layer)) (tooDeep []*Text, err error) {
 	return s.layers(ctx, wanted, painting{uncovered: true}, look)
@@ -118,6 +161,7 @@ func (s *Survey) UncoveredLayers(ctx context.Context, wanted []*Text, look func(
 type painting struct {
 	widen           float64
 	bare, uncovered bool
+	area            image.Rectangle // empty for the whole canvas
 }
 
 func (s *Survey) layers(ctx context.Context, wanted []*Text, how painting, look func(Layer)) (tooDeep []*Text, err error) {
@@ -144,8 +188,10 @@ func (s *Survey) layers(ctx context.Context, wanted []*Text, how painting, look 
 		if err == nil {
 			_, err = s.page.Inspect(ctx, script, "paintTexts", layer, color, how.uncovered)
 		}
-		if err == nil {
+		if err == nil && how.area.Empty() {
 			picture, err = s.page.Picture(ctx)
+		} else if err == nil {
+			picture, err = s.page.PictureOf(ctx, how.area)
 		}
 		return picture
 	}

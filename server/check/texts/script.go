@@ -13,6 +13,6 @@ var scriptFiles embed.FS
 var script = scene.Script{
 	Name: "texts",
 	Source: "(() => {'use strict';\n" +
-		bundle.Join(scriptFiles, "scripts", "places.js", "glyphs.js", "words.js", "find.js", "boxes.js", "paint.js") +
+		bundle.Join(scriptFiles, "scripts", "places.js", "glyphs.js", "words.js", "find.js", "boxes.js", "settings.js", "paint.js") +
 		"return textTools})()",
 }

@@ -20,6 +20,8 @@ const (
 type stop struct {
 	// centered is the key of the text that it is for, if it is for one.
 	centered string
+	// glance says that it is for a state, where the page happens to stand, and early that the page may go on changing.
+	glance, early bool
 	// wanted are the keys of the texts to judge there. It is nil until they have been found.
 	wanted map[string]bool
 	// doubtful are those whose faults may be the scroll's doing, and putOff those that had one.
@@ -32,13 +34,16 @@ func (s *stop) choose(survey *Survey, c *coverage) bool {
 	s.wanted, s.doubtful, s.putOff = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	height := survey.page.Canvas().Height
 	for _, t := range survey.Texts {
-		if !t.Language || c.isExamined(t) {
+		if !t.Language || (c.isExamined(t) && !s.glance) || (s.glance && c.wasMet(t)) {
 			continue
 		}
 		box := t.Box()
 		central := t.Key == s.centered || (box[1] > height/3 && box[3] < 2*height/3)
 		// Many pages fade a text in as it nears the middle, and a bar's shadow falls on what passes under it.
 		s.doubtful[t.Key] = !central && !t.Pinned && !t.Looping && (c.looks[t.Key] != t.Looks || len(t.Covers) > 0)
+		if s.glance {
+			s.doubtful[t.Key] = s.early
+		}
 		s.wanted[t.Key], s.looping = true, s.looping || t.Looping
 	}
 	return len(s.wanted) > 0
@@ -65,11 +70,14 @@ func (s *stop) putsOff(t *Text, findings []Finding) bool {
 // toured whole, since scrolling may bring texts that are not there yet. In other states only what looks new is sought.
 func (w *Watch) Scroll(ctx context.Context, page scene.Page, state states.State) error {
 	defer func() { w.stop = nil }()
-	c, where := w.coverage, api.Where{State: state.Name, Stage: w.theme}
-	atRest := state.Name == states.Rest
 	if err := w.refresh(ctx, page); err != nil {
 		return err
 	}
+	return w.seekPending(ctx, page, api.Where{State: state.Name, Stage: w.theme}, state.Name == states.Rest)
+}
+
+func (w *Watch) seekPending(ctx context.Context, page scene.Page, where api.Where, atRest bool) error {
+	c := w.coverage
 	if atRest || len(c.pending) > fewTexts || slices.ContainsFunc(c.pending, func(t *Text) bool { return !c.small[t.Key] }) {
 		if err := w.tour(ctx, page, where, atRest); err != nil {
 			return err
@@ -93,7 +101,7 @@ func (w *Watch) tour(ctx context.Context, page scene.Page, where api.Where, whol
 	inParts, putOff, stops := map[appearance]*Text{}, map[string]bool{}, 0
 	cut, err := page.Tour(ctx, func() (bool, error) {
 		stops++
-		err := w.lookAround(ctx, page, where, "")
+		err := w.lookAround(ctx, page, where, &stop{})
 		for _, t := range w.stop.within(w.survey.Texts) {
 			putOff[t.Key] = putOff[t.Key] || w.stop.putOff[t.Key]
 			if t.Veiled || !t.Overlaid {
@@ -131,7 +139,7 @@ func (w *Watch) centerEach(ctx context.Context, page scene.Page, where api.Where
 		}
 		err = states.Missed(page.Center(ctx, withoutPart(selectors[target])))
 		if err == nil {
-			err = w.lookAround(ctx, page, where, target.Key)
+			err = w.lookAround(ctx, page, where, &stop{centered: target.Key})
 		}
 		if err != nil && !states.IsMissed(err) {
 			return err
@@ -149,8 +157,8 @@ func (w *Watch) centerEach(ctx context.Context, page scene.Page, where api.Where
 }
 
 // lookAround judges what is new at one stop, through a loop if any of it has one.
-func (w *Watch) lookAround(ctx context.Context, page scene.Page, where api.Where, centered string) error {
-	w.stop = &stop{centered: centered}
+func (w *Watch) lookAround(ctx context.Context, page scene.Page, where api.Where, at *stop) error {
+	w.stop = at
 	w.beginState()
 	where.AtMS = new(0.0)
 	if err := w.Frame(ctx, page, &states.Frame{Scene: page, Where: where, Settled: true}, nil); err != nil || !w.stop.looping {

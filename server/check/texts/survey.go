@@ -14,7 +14,7 @@ type Survey struct {
 	Texts []*Text
 	// Scale is the pixels that a picture has for each CSS px.
 	Scale float64
-	// Picture is the canvas as a person sees it.
+	// Picture is the canvas as a person sees it. Under SparePictures it may be nil.
 	Picture *image.NRGBA
 
 	// Untouched says that nothing has been done to the page but scrolling.
@@ -46,9 +46,9 @@ type foundIframe struct {
 	Recolored, Behind bool
 }
 
-func find(ctx context.Context, page scene.Page) (*Survey, error) {
+func find(ctx context.Context, page scene.Page, withSettings bool) (*Survey, error) {
 	canvas := page.Canvas()
-	documents, err := scene.Inspect[foundDocument](ctx, page, script, "findTexts", canvas.Width, canvas.Height)
+	documents, err := scene.Inspect[foundDocument](ctx, page, script, "findTexts", canvas.Width, canvas.Height, withSettings)
 	if err != nil {
 		return nil, err
 	}

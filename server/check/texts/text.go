@@ -74,6 +74,8 @@ type Text struct {
 	Veiled bool
 	// Looks changes when CSS gives it other colours or words.
 	Looks string
+	// Setting changes when CSS gives other looks or places to what is painted around it. It is known only under SparePictures.
+	Setting string
 
 	// DrawnPx is the font size after transforms. NominalPx leaves perspective out of it.
 	DrawnPx, NominalPx float64
@@ -87,6 +89,7 @@ type Text struct {
 	Color    *[4]float64
 	Opacity  float64
 	Outlined bool
+	Shadowed bool
 
 	// Language is false for symbols and icons.
 	Language bool

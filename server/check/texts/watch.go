@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check/states"
 	"github.com/vernier/vernier/server/internal/ignore"
 	"github.com/vernier/vernier/server/scene"
@@ -36,6 +35,9 @@ type Watch struct {
 	coverage     *coverage
 	hasSteps     bool  // the request's own steps have touched the page
 	stop         *stop // where the page has been scrolled to, or nil
+
+	sparing, showsPasses bool
+	fleeting             []*Text // as they were at fault on the way into this state
 }
 
 // look is how a text has looked since some moment.
@@ -62,6 +64,10 @@ func NewWatch(view api.View, read Reader) *Watch {
 
 // AfterSteps says that even the page at rest has had steps done to it, which may have opened a menu.
 func (w *Watch) AfterSteps() { w.hasSteps = true }
+
+// SparePictures has a still page pictured only for evidence: that of faults, and with showsPasses of the rest too.
+// The reader then takes the pictures that it needs, and cannot ask for Boxes.
+func (w *Watch) SparePictures(showsPasses bool) { w.sparing, w.showsPasses = true, showsPasses }
 
 // Ignore has the findings about what is inside a list's matches marked.
 func (w *Watch) Ignore(list *ignore.List) { w.ignored = list }
@@ -100,7 +106,7 @@ func (w *Watch) find(ctx context.Context, page scene.Page) (err error) {
 	if err := w.ignored.Apply(ctx, page); err != nil {
 		return err
 	}
-	if w.survey, err = find(ctx, page); err == nil {
+	if w.survey, err = find(ctx, page, w.sparing); err == nil {
 		w.survey.Untouched = w.state == states.Rest && !w.hasSteps
 	}
 	return err
@@ -119,14 +125,15 @@ func (w *Watch) held(ctx context.Context, page scene.Page, where api.Where, laye
 		}
 	}
 	var whole *image.NRGBA
-	if layer == nil {
+	// Pictures tell one frame from the next, and a stop at which nothing moves has only one.
+	if single := w.sparing && arrives && !w.stop.looping && !passing && !w.live; layer == nil && !single {
 		if whole, err = page.Picture(ctx); err != nil {
 			return err
 		}
 		layer = whole
 	}
 	// A page gives the very same picture for as long as its pixels stay the same.
-	if layer != w.picture || passing != w.passing {
+	if arrives || layer != w.picture || passing != w.passing {
 		if !arrives {
 			if err := w.find(ctx, page); err != nil {
 				return err
@@ -185,9 +192,13 @@ func (w *Watch) noteLooks(layer *image.NRGBA, atMS float64) {
 		var hash maphash.Hash
 		hash.SetSeed(w.seed)
 		_, _ = fmt.Fprint(&hash, t.Words, t.Lines, t.Window, t.Bounds, t.Covers, t.Color, t.Opacity, t.DrawnPx, t.Disabled, t.Ignored, len(t.Copies))
-		area := t.Box().Pixels(w.survey.Scale).Inset(-2).Intersect(layer.Rect)
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			_, _ = hash.Write(layer.Pix[layer.PixOffset(area.Min.X, y):][:4*area.Dx()])
+		if layer == nil {
+			_, _ = fmt.Fprint(&hash, t.Looks, t.Setting)
+		} else {
+			area := t.Box().Pixels(w.survey.Scale).Inset(-2).Intersect(layer.Rect)
+			for y := area.Min.Y; y < area.Max.Y; y++ {
+				_, _ = hash.Write(layer.Pix[layer.PixOffset(area.Min.X, y):][:4*area.Dx()])
+			}
 		}
 		looks[t.Key] = &look{hash.Sum64(), atMS}
 		if before := w.looks[t.Key]; before != nil && before.hash == hash.Sum64() {
@@ -211,7 +222,7 @@ func (w *Watch) readAfresh(ctx context.Context, wanted []*Text) (err error) {
 	if len(wanted) == 0 {
 		return nil
 	}
-	if s.Picture == nil {
+	if s.Picture == nil && !w.sparing {
 		if s.Picture, err = s.page.Picture(ctx); err != nil {
 			return err
 		}
@@ -232,21 +243,22 @@ func (w *Watch) readAfresh(ctx context.Context, wanted []*Text) (err error) {
 	}
 	w.coverage.read(wanted, found, slices.DeleteFunc(unread, func(t *Text) bool { return t.Ignored }))
 	selectors, err := s.Selectors(ctx, worthNaming(wanted, found))
-	stills := picture.NewStills(s.Picture)
+	if err != nil {
+		return err
+	}
+	var all []*Finding
 	for _, t := range wanted {
 		findings := found[t]
 		for i := range findings {
 			f := &findings[i]
 			f.Ignored = t.Ignored
-			f.key, f.Where.Selector, f.Box, f.Still = t.Key, selectors[t], s.page.Canvas().Box(f.Area), stills.Around(f.Area)
-			if w.stop != nil && !w.history.mayShow(*f) {
-				f.Still = closeUp(s.Picture, f.Area)
-			}
+			f.key, f.Where.Selector, f.Box = t.Key, selectors[t], s.page.Canvas().Box(f.Area)
+			all = append(all, f)
 		}
 		earlier := w.readings[t.Key]
 		w.readings[t.Key] = append(earlier[:min(len(earlier), 1)], reading{w.looks[t.Key].hash, findings})
 	}
-	return err
+	return w.keepStills(ctx, all)
 }
 
 // worthNaming gives the texts that are at fault or exempt, and those of the rest that come nearest to a fault.

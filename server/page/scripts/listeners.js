@@ -83,22 +83,38 @@ function hearsPressesAsMoves(target) {
   return sources(pressListeners).every(source => forMoves.includes(source)) && !PRESS_EVENTS.some(type => Reflect.get(target, `on${type}`));
 }
 
+/** The text of a linked sheet's rules, which takes long to write out and changes only as rules are added. @type {WeakMap<CSSStyleSheet, string[]>} */
+const linkedRules = new WeakMap();
+
+/**
+ * The text of each rule of a sheet and of those that it imports, with null for a sheet that we cannot read.
+ * @param {CSSStyleSheet | null} sheet
+ * @returns {(string | null)[]}
+ */
+function ruleTexts(sheet) {
+  try {
+    if (!sheet) return [];
+    const known = linkedRules.get(sheet);
+    if (known?.length === sheet.cssRules.length) return known;
+    const rules = [...sheet.cssRules];
+    const texts = rules.map(rule => rule.cssText);
+    const imported = rules.flatMap(rule => rule instanceof CSSImportRule ? [rule.styleSheet] : []);
+    if (sheet.href && !imported.length) linkedRules.set(sheet, texts);
+    return [...texts, ...imported.flatMap(ruleTexts)];
+  } catch {
+    return [null];
+  }
+}
+
+/** @param {(Document | ShadowRoot)[]} roots */
+const allRuleTexts = roots => roots.flatMap(root => [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(ruleTexts));
+
 /**
  * Whether any of the page's own style rules might match a pattern. One that we cannot read might.
  * @param {{test: (cssText: string) => boolean}} pattern
  * @param {(Document | ShadowRoot)[]} roots
  */
-function stylesMention(pattern, roots) {
-  /** @type {(sheet: CSSStyleSheet | null) => boolean} */
-  const mentions = sheet => {
-    try {
-      return [...sheet?.cssRules ?? []].some(rule => rule instanceof CSSImportRule ? mentions(rule.styleSheet) : pattern.test(rule.cssText));
-    } catch {
-      return true;
-    }
-  };
-  return roots.some(root => [...root.styleSheets, ...root.adoptedStyleSheets].some(mentions));
-}
+const stylesMention = (pattern, roots) => allRuleTexts(roots).some(text => text === null || pattern.test(text));
 
 /** The screen's px for each CSS px. A frame from another origin cannot tell, and takes the page not to be zoomed. */
 function touchZoom() {

@@ -6,10 +6,14 @@ wrapMethod(self, 'matchMedia', (original, receiver, args) => {
   return Reflect.apply(original, receiver, args);
 });
 
-/** False is proof that it could not. */
+/** With neither may nor unreadable, it could not. */
 function mayAnswerScheme() {
   const roots = allRoots();
   const inMarkup = '[media*=color-scheme i], [style*=color-scheme i], meta[name=color-scheme i]';
   const inStyles = /prefers-color-scheme|color-scheme: [^;]*(light[^;]*dark|dark[^;]*light|var\()/;
-  return askedForScheme || roots.some(root => root.querySelector(inMarkup)) || stylesMention(inStyles, roots);
+  const rules = allRuleTexts(roots);
+  return {
+    may: askedForScheme || roots.some(root => root.querySelector(inMarkup)) || rules.some(text => text && inStyles.test(text)),
+    unreadable: rules.includes(null),
+  };
 }

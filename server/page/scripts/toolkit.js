@@ -70,10 +70,11 @@ const loadedScripts = new Map();
 const toolkit = {
   /**
    * @param {string} name
-   * @param {() => object} load
+   * @param {(() => object) | null} load
    */
-  loadOnce(name, load) {
-    if (!loadedScripts.has(name)) loadedScripts.set(name, load());
+  checkScript(name, load) {
+    if (load) loadedScripts.set(name, load());
+    if (!loadedScripts.has(name)) throw new Error("the check's script is not loaded");
     return loadedScripts.get(name);
   },
   catchUp,
@@ -146,6 +147,13 @@ const toolkit = {
   pauseToRead,
   rememberView,
   endReading,
+  beginTrial,
+  pauseTrial,
+  markRest,
+  undoTrial,
+  isAtRest,
+  /** A backdrop filter takes in pixels from around it, so a part of the screen cannot then be drawn alone. */
+  filtersBackdrop: () => allElements().some(element => element.checkVisibility() && getComputedStyle(element).backdropFilter !== 'none'),
   paintSkipped,
   showAsSeen,
   /** The frames that a browser paints only while they are in the viewport, and that are not. @param {Element | null} canvas */

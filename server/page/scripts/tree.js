@@ -56,7 +56,16 @@ function* allElements(root = document) {
  * @param {Document | ShadowRoot} [root]
  * @returns {(Document | ShadowRoot)[]}
  */
-const allRoots = (root = document) => [root, ...[...allElements(root)].flatMap(element => shadowOf(element) ?? [])];
+function allRoots(root = document) {
+  const roots = [root];
+  const elements = root.querySelectorAll('*');
+  // Nearly every call into a page comes here, and an index is several times as quick as an iterator.
+  for (let i = 0; i < elements.length; i++) {
+    const shadow = shadowOf(elements[i]);
+    if (shadow) roots.push(...allRoots(shadow));
+  }
+  return roots;
+}
 
 /**
  * The element that draws around this one.

@@ -18,6 +18,8 @@ class TextSearch {
   away = [];
   /** @type {Texts.PaintedBox[]} */
   boxes = [];
+  /** @type {Texts.Coat[]} */
+  coats = [];
   /** Boxes that float over the page. @type {{element: Element, edges: Texts.Edges, spans: boolean, fixed: boolean}[]} */
   covers = [];
   /** @type {Element[]} */
@@ -29,8 +31,12 @@ class TextSearch {
   /** @type {{element: Element, place: Texts.Place}[]} */
   frames = [];
 
-  /** @param {Element | null} canvas */
-  constructor(canvas) {
+  /**
+   * @param {Element | null} canvas
+   * @param {boolean} withSettings whether to tell each text's setting, in place of finding the boxes that may lie over it
+   */
+  constructor(canvas, withSettings) {
+    this.withSettings = withSettings;
     const roots = __vernier.allRoots();
     this.canvas = canvas;
     this.shadows = new Map(roots.flatMap(root => root instanceof ShadowRoot ? [[root.host, root]] : []));
@@ -67,13 +73,19 @@ class TextSearch {
     const children = this.childrenOf(element, style);
     if (style.visibility === 'visible') {
       this.noteCover(element, style);
-      this.boxes.push(...paintedBoxOf(element, '', style, place));
+      this.notePaint(element, '', style, place);
       if (element instanceof HTMLIFrameElement) this.frames.push({ element, place });
       if (onCanvas) this.addOwn(element, style, place, key, children);
     }
     if (onCanvas && element instanceof HTMLElement) this.addGenerated(element, style, place, key);
     let index = 0;
     for (const child of children) if (child instanceof Element) this.visit(child, place, `${key}/${index++}`, onCanvas);
+  }
+
+  /** @type {(element: Element, part: Texts.Part, style: CSSStyleDeclaration, place: Texts.Place) => void} */
+  notePaint(element, part, style, place) {
+    if (this.withSettings) this.coats.push(...coatOf(element, part, style, place));
+    else this.boxes.push(...paintedBoxOf(element, part, style, place));
   }
 
   /**
@@ -139,7 +151,7 @@ class TextSearch {
       const words = generatedWords(own, part);
       if ((!words && own.content === 'none') || own.display === 'none' || own.visibility !== 'visible') continue;
       const within = placeWithin(element, own, place, true);
-      this.boxes.push(...paintedBoxOf(element, part, own, within));
+      this.notePaint(element, part, own, within);
       if (words) this.add(element, part, own, within, key, words, []);
     }
   }
@@ -217,6 +229,7 @@ class TextSearch {
       bounds: bounds.map((edge, side) => locked && !cutters[side] ? EVERYWHERE[side] : edge),
       exact: nodes.length > 0, upright: projection.upright, squash: projection.squash,
       drawnPx: fontPx * projection.scale, nominalPx: fontPx * projection.nominal, bold: Number(style.fontWeight) >= 700,
+      setting: this.withSettings ? settingOf(text, this.coats) : '', shadowed: style.textShadow !== 'none',
       opacity: place.opacity, outlined, color: place.recolored || outlined ? null : fill,
       unpainted: fill?.[3] === 0 && !outlined && !place.stencil,
       language: isLanguage(text) && !(projection.mirrored && place.unspoken),
@@ -249,10 +262,12 @@ let lastSearch;
  * @param {Element | null} canvas
  * @param {number} width of the canvas
  * @param {number} height
+ * @param {boolean} withSettings
  */
-function findTexts(canvas, width, height) {
+function findTexts(canvas, width, height, withSettings) {
   knownMetrics.clear();
-  const search = new TextSearch(canvas);
+  searches++;
+  const search = new TextSearch(canvas, withSettings);
   if (document.documentElement) search.visit(document.documentElement, viewportPlace(width, height), '', !canvas);
   search.keepRealCovers();
   const away = search.away.map(text => ({ key: text.key, looks: search.looksOf(text), behind: search.isBehindDialog(text.element, text.place) }));

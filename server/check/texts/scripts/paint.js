@@ -38,7 +38,9 @@ function holdStill(canvas, spareMs) {
 
 const paintSheet = new CSSStyleSheet();
 const instantSheet = new CSSStyleSheet();
-instantSheet.replaceSync(`@layer { ${ALL_PARTS} { transition-duration: 0s !important; transition-delay: 0s !important } }`);
+
+/** Whether the texts that are not marked are left as they are, which spares the page a restyling of every element. */
+let paintsAlone = false;
 
 /** @type {(Document | ShadowRoot)[]} */
 let paintedRoots = [];
@@ -74,6 +76,8 @@ function markTexts(_, layers, widenPx) {
     else if (place.stencil) mark(place.stencil, 'stencil');
   }
   for (const [element, words] of textMarks) element.setAttribute(TEXT_MARK, words);
+  const changing = paintsAlone ? ['', ' *'].flatMap(inner => ['', '::before', '::after'].map(part => `[${TEXT_MARK}]${inner}${part}`)) : ALL_PARTS;
+  instantSheet.replaceSync(`@layer { ${changing} { transition-duration: 0s !important; transition-delay: 0s !important } }`);
   paintedRoots = __vernier.allRoots();
   for (const root of paintedRoots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, instantSheet, paintSheet];
 }
@@ -88,7 +92,7 @@ function markTexts(_, layers, widenPx) {
 function paintTexts(_, layer, color, uncovered) {
   /** @type {(selector: string, declarations: string[]) => string} */
   const rule = (selector, declarations) => `${selector} { ${declarations.map(one => `${one} !important`).join(';')} }`;
-  const rules = [
+  const rules = paintsAlone ? [] : [
     rule(ALL_PARTS, ['-webkit-text-fill-color: transparent', '-webkit-text-stroke-color: transparent']),
     ...['', '::before', '::after'].map(part => rule(`[${TEXT_MARK}~="stencil${part}"]${part}`, ['background-image: none', 'background-color: transparent'])),
   ];
@@ -109,7 +113,21 @@ function paintTexts(_, layer, color, uncovered) {
   paintSheet.replaceSync(`@layer { ${rules.join('\n')} }`);
 }
 
+/**
+ * Draws some texts in a colour, and leaves the others be.
+ * @param {Element | null} _
+ * @param {Record<string, [index: number, layer: number][]>} layers by document, all of them 0
+ * @param {number} widenPx
+ * @param {string} color
+ */
+function paintAlone(_, layers, widenPx, color) {
+  paintsAlone = true;
+  markTexts(null, layers, widenPx);
+  paintTexts(null, 0, color, false);
+}
+
 function unpaintTexts() {
+  paintsAlone = false;
   if (!paintedRoots.length) return;
   paintSheet.replaceSync('');
   for (const element of textMarks.keys()) element.removeAttribute(TEXT_MARK);
@@ -128,4 +146,4 @@ function letGo() {
   }
 }
 
-const textTools = { holdStill, letGo, findTexts, markTexts, paintTexts, unpaintTexts, ...textQuestions };
+const textTools = { holdStill, letGo, findTexts, markTexts, paintTexts, paintAlone, unpaintTexts, ...textQuestions };

@@ -61,6 +61,18 @@ declare namespace Texts {
     boxes?: PaintedBox[];
   }
 
+  /** What an element or a pseudo-element paints, or does to what others paint. */
+  interface Coat {
+    element: Element;
+    /** The element's. */
+    edges: Edges;
+    looks: string;
+    pinned: boolean;
+    opaque: boolean;
+    /** It is a picture, of which another part shows if its box moves. */
+    framed: boolean;
+  }
+
   /** A box that paints something of its own. */
   interface PaintedBox {
     element: Element;
