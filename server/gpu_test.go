@@ -33,7 +33,7 @@ const gpuCard = `<style>body { margin: 0 } div, i, canvas { position: absolute; 
 <canvas id="a" style="left: 40px"></canvas><canvas id="b" style="left: 80px"></canvas>
 <div style="top: 50px; background: black; animation: go 1s linear"></div>
 <script type="module">
-const gl = a.getContext("webgl2"), onMesa = /llvmpipe/.test(gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info").UNMASKED_RENDERER_WEBGL));
+const gl = a.getContext("webgl"), onMesa = /llvmpipe/.test(gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info").UNMASKED_RENDERER_WEBGL));
 gl.clearColor(+!onMesa, +onMesa, 0, 1);
 gl.clear(gl.COLOR_BUFFER_BIT);
 const device = await (await navigator.gpu.requestAdapter()).requestDevice(), context = b.getContext("webgpu"), encoder = device.createCommandEncoder();

@@ -127,7 +127,8 @@ func TestTheProjectFileFindsAnAccentInEitherSpelling(t *testing.T) {
 }
 
 func TestAnOptionThatNamesAFileReadsIt(t *testing.T) {
-	const session = `{"cookies": [{"name": "id", "value": "0123456789abcdef", "url": "http://localhost/"}]}`
+	const session = `{"cookies": [{"name": "id", "value": "0123456789abcdef", "url": "http://localhost/"}], "origins": [{"origin": "http://localhost",
+		"indexedDB": [{"name": "auth", "version": 1, "stores": [{"name": "users", "records": [{"key": 1, "value": {"token": "eyJhbGciOi.eyJzdWIiOi.c2ln"}}]}]}]}]}`
 	p := ledgertest.New(t, files{
 		"site/a.html": "", "host.css": "\ufeffa { color: red }", "site/js/set up.js": "say(`${HOME}`)", ".auth/user.json": session,
 		ledger.ProjectFile: `root: site
@@ -136,7 +137,9 @@ checks:
   two: {view: {css: "b { top: 0 }"}, source: {init_script: "window.entry = app.js"}}
 subjects: [{id: a, file: site/a.html}]`,
 	})
-	p.Service.Hook(func(_ ledgertest.Job, result *api.Result) { result.Notes = []string{"id=0123456789abcdef"} })
+	p.Service.Hook(func(_ ledgertest.Job, result *api.Result) {
+		result.Notes = []string{"id=0123456789abcdef eyJhbGciOi.eyJzdWIiOi.c2ln"}
+	})
 	p.Run()
 	for _, job := range p.Service.TakeJobs() {
 		source := job.Request.Source
@@ -147,7 +150,7 @@ subjects: [{id: a, file: site/a.html}]`,
 	}
 	detail, err := p.Detail(p.Stands("a approved pass pass").Rows[0].Cells[0])
 	p.Must(err)
-	p.Says(detail.Notes, "id=[a value of .auth/user.json]")
+	p.Says(detail.Notes, "id=[a value of .auth/user.json] [a value of .auth/user.json]")
 	p.Must(p.Snapshot(""))
 	for _, name := range []string{"host.css", "site/js/set up.js", ".auth/user.json"} {
 		clone := p.Clone()

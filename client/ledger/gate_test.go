@@ -87,7 +87,7 @@ func TestResultsOfTwoRenderersAreNotMixed(t *testing.T) {
 		if run := p.Run(); run.Due != step.due || !run.Holds() {
 			t.Errorf("on %q, %d cells were due, want %d", step.gpu, run.Due, step.due)
 		}
-		if got := p.Status().Service.Renderer; got != step.recorded {
+		if got := p.Look().Service.Renderer; got != step.recorded {
 			t.Errorf("the ledger has %q, want %q", got, step.recorded)
 		}
 	}

@@ -21,22 +21,39 @@ type junit struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
-	Skipped  int `xml:"skipped,attr"`
-	Cases    []struct {
-		Class    string `xml:"classname,attr"`
-		Outcomes []struct {
-			XMLName xml.Name
-			Message string `xml:"message,attr"`
-		} `xml:",any"`
-	} `xml:"testsuite>testcase"`
+	// Skipped is refused here by the schema of Jenkins' xUnit plugin.
+	Skipped *int `xml:"skipped,attr"`
+	Suites  []struct {
+		Skipped int         `xml:"skipped,attr"`
+		Cases   []junitCase `xml:"testcase"`
+	} `xml:"testsuite"`
+}
+
+type junitCase struct {
+	Class    string `xml:"classname,attr"`
+	Outcomes []struct {
+		XMLName xml.Name
+		Message string `xml:"message,attr"`
+	} `xml:",any"`
+}
+
+func (j junit) gathered() (cases []junitCase, skipped int) {
+	for _, suite := range j.Suites {
+		cases, skipped = append(cases, suite.Cases...), skipped+suite.Skipped
+	}
+	return cases, skipped
 }
 
 func TestJUnitShowsNothingUnprovenAsGreen(t *testing.T) {
 	p := everyState(t)
 	var file junit
 	p.Must(xml.Unmarshal(report.JUnit(asRun(p)), &file))
-	got := fmt.Sprintf("%d: %d %d %d", file.Tests, file.Failures, file.Errors, file.Skipped)
-	for _, c := range file.Cases {
+	if file.Skipped != nil {
+		t.Error("testsuites has a count of what was skipped")
+	}
+	cases, skipped := file.gathered()
+	got := fmt.Sprintf("%d: %d %d %d", file.Tests, file.Failures, file.Errors, skipped)
+	for _, c := range cases {
 		got += ", " + c.Class
 		for _, outcome := range c.Outcomes {
 			got += " " + outcome.XMLName.Local
@@ -67,7 +84,7 @@ func TestTextStaysTextInSummaries(t *testing.T) {
 	p, id := hostileProject(t)
 	var file junit
 	p.Must(xml.Unmarshal(report.JUnit(asRun(p)), &file))
-	if c := file.Cases[0]; c.Class != id || !strings.HasSuffix(c.Outcomes[0].Message, hostile) {
+	if c := file.Suites[0].Cases[0]; c.Class != id || !strings.HasSuffix(c.Outcomes[0].Message, hostile) {
 		t.Errorf("JUnit gave back %v", c)
 	}
 	p.Says(string(report.Markdown(asRun(p))), "| `"+id+"` | `constructor` | fail | `` size: message "+strings.ReplaceAll(hostile, "|", `\|`)+" `` |\n")

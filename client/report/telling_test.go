@@ -77,7 +77,8 @@ func TestSummariesSayWhatWasLeftUnexamined(t *testing.T) {
 	p := partlyExamined(t)
 	p.Says(string(report.Markdown(asRun(p))), "GATE HOLDS", "unexamined in **2 cells**",
 		"| `worded` | `one` | pass | `not examined: 3 controls past max_controls` |", "| `counted` | `two` | pass | `not examined: 57 of 58 for size` |")
-	p.Says(string(report.JUnit(asRun(p))), `tests="6" failures="0" errors="0" skipped="0"`, "<system-out>not examined: 3 controls past max_controls</system-out>")
+	p.Says(string(report.JUnit(asRun(p))), `tests="6" failures="0" errors="0"`, `skipped="0"`,
+		"<system-out>not examined: 3 controls past max_controls</system-out>")
 
 	p.Write("worded.html", "edited")
 	if summary := string(report.Markdown(asRun(p))); strings.Contains(summary, "max_controls") {

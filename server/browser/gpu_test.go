@@ -34,7 +34,9 @@ func TestALaterBrowserMustHaveTheFirstOnesRenderer(t *testing.T) {
 	if _, err := lease.Browser(t.Context(), api.CompositorSoftware); err != nil {
 		t.Fatalf("a browser on the same driver: %v", err)
 	}
-	t.Setenv("GALLIUM_DRIVER", "softpipe")
+	pool.mu.Lock()
+	pool.renderer = "a card that has since been taken out"
+	pool.mu.Unlock()
 	if _, err := lease.Browser(t.Context(), api.CompositorGL); err == nil || !strings.Contains(err.Error(), "the service began with") {
 		t.Errorf("a browser on another driver: %v", err)
 	}

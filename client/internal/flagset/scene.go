@@ -48,7 +48,7 @@ func NewScene(cmd *cobra.Command) *Scene {
 	Field(f, set.Bool, "view.cross_origin_isolated", "serve the page's files with COOP and COEP")
 	f.fileField("source.init_script", "a `file` of JavaScript, run in every frame ahead of the page's own", asText)
 	f.fileField("view.css", "a `file` with a host's stylesheet, put ahead of the page's own", asText)
-	f.fileField("source.storage_state", "a `file` of cookies and localStorage, as Playwright saves them", asJSON)
+	f.fileField("source.storage_state", "a `file` of cookies, localStorage and IndexedDB, as Playwright saves them", asJSON)
 	f.repeated("header", "a header for the source's origin, as `'NAME: VALUE'`; repeatable", addHeader)
 	f.repeated("step", "a step after loading, as `KIND=VALUE` (click=#go, wait_ms=500) or JSON; repeatable", addStep)
 	Field(f, set.Int, "timeout_ms", "the deadline for each job in `ms`, not counting the queue")

@@ -84,6 +84,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"home names a subpage":  {"index.html", public + `/"`, public + `/menu/"`, "canonical", nil},
 		"another host":          {"menu/index.html", "https://bakery", "http://bakery", "canonical", []string{"lies outside the site"}},
 		"a dead canonical":      {"menu/index.html", "/menu/", "/carte/", "canonical", []string{"/carte/, is not among the uploads"}},
+		"a canonical in body":   {"menu/index.html", "<link", "<img src=a.png><link", "canonical", []string{"lies outside the head"}},
 		"two h1, and a skip":    {"menu/index.html", "<h2>Rye</h2>", "<h1>Rye</h1>", "headings", []string{"h1:nth-of-type(2) “Rye”", "“Dark” is an h3"}},
 		"a language by name":    {"menu/index.html", "en-GB", "english", "lang", []string{`/menu/ html The lang "english"`}},
 		"a link of a noindex":   {"thanks.html", ">", "><a href=gone>", "links", []string{`/thanks.html a[href="gone"] The link to /gone is broken`}},

@@ -21,12 +21,16 @@ import (
 
 func TestMain(m *testing.M) { servertest.Main(m) }
 
-// card is 240×120 and white, with a black box of 60×60 at so many px from the left.
+// card is 480×240 and white, with a black box of 120×120 at so many px from the left.
 func card(left int) *image.NRGBA {
-	p := image.NewNRGBA(image.Rect(0, 0, 240, 120))
+	p := image.NewNRGBA(image.Rect(0, 0, 480, 240))
 	picture.Fill(p, p.Rect, color.NRGBA{R: 255, G: 255, B: 255, A: 255})
-	picture.Fill(p, image.Rect(left, 0, left+60, 60), color.NRGBA{A: 255})
+	picture.Fill(p, image.Rect(left, 0, left+120, 120), color.NRGBA{A: 255})
 	return p
+}
+
+func corner(of *image.NRGBA, side int) (png string) {
+	return string(picture.PNG(of.SubImage(image.Rect(0, 0, side, side)).(*image.NRGBA)))
 }
 
 func page(imageURL, more string) string {
@@ -54,15 +58,18 @@ func TestImages(t *testing.T) {
 	}
 	sound := string(picture.PNG(card(0)))
 	for name, c := range map[string]struct{ file, content, more, fault string }{
-		"sound":         {"a.png", sound, `<meta property=og:image:width content=240><meta property=og:image:height content=120>`, ""},
-		"a JPEG":        {"a.jpg", photo.String(), `<meta property=og:image:type content=image/jpg>`, ""},
-		"another type":  {"a.jpg", photo.String(), `<meta property=og:image:type content=image/png>`, "is image/jpeg, and og:image:type says image/png"},
-		"misnamed":      {"a.png", photo.String(), "", `is served as "image/png"`},
-		"another size":  {"a.png", sound, `<meta property=og:image:height content=630>`, "is 240×120 px, and the tags say 240×630"},
-		"blank":         {"a.png", string(picture.PNG(card(240))), "", "is blank"},
-		"cut off":       {"a.png", sound[:len(sound)/2], "", "cannot be decoded"},
-		"an SVG":        {"a.svg", "<svg/>", "", "no PNG, JPEG, GIF or WebP"},
-		"not published": {"a.png", "", `<meta property=og:url content=https://bakery.example/>`, "is not among the uploads"},
+		"sound":             {"a.png", sound, `<meta property=og:image:width content=480><meta property=og:image:height content=240>`, ""},
+		"a JPEG":            {"a.jpg", photo.String(), `<meta property=og:image:type content=image/jpg>`, ""},
+		"another type":      {"a.jpg", photo.String(), `<meta property=og:image:type content=image/png>`, "is image/jpeg, and og:image:type says image/png"},
+		"misnamed":          {"a.png", photo.String(), "", `is served as "image/png"`},
+		"another size":      {"a.png", sound, `<meta property=og:image:height content=630>`, "is 480×240 px, and the tags say 480×630"},
+		"blank":             {"a.png", string(picture.PNG(card(480))), "", "is blank"},
+		"cut off":           {"a.png", sound[:len(sound)/2], "", "cannot be decoded"},
+		"the second's size": {"a.png", sound, `<meta property=og:image content=https://bakery.example/b.png><meta property=og:image:width content=9>`, ""},
+		"an icon":           {"a.png", corner(card(16), 32), "", "is 32×32 px: Facebook needs at least 200×200"},
+		"too heavy":         {"a.jpg", photo.String() + strings.Repeat("\x00", 5<<20), "", "MB: X takes at most 5 MB"},
+		"an SVG":            {"a.svg", "<svg/>", "", "no PNG, JPEG, GIF or WebP"},
+		"not published":     {"a.png", "", `<meta property=og:url content=https://bakery.example/>`, "is not among the uploads"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{"index.html": page("https://bakery.example/img/"+c.file+"?v=2", c.more)}
@@ -77,6 +84,14 @@ func TestImages(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOpenGraphAloneWillDo(t *testing.T) {
+	tags, _, _ := strings.Cut(page("https://bakery.example/a.png", ""), "<meta name=twitter")
+	files := map[string]string{"index.html": tags + "<meta name=twitter:card content=summary_large_image>", "a.png": string(picture.PNG(card(0)))}
+	checktest.Expect(t, run(t, api.ShareRequest{}, files), api.Pass)
+	files["a.png"] = corner(card(0), 240)
+	checktest.Offenders(t, run(t, api.ShareRequest{}, files), "image", "X's large card needs at least 300×157")
 }
 
 func TestASiteIsJudgedFromItsHomePage(t *testing.T) {
@@ -116,7 +131,7 @@ func TestALivePageWithItsImageElsewhere(t *testing.T) {
 	if !slices.Contains(result.Loaded, api.Loaded{URL: images.URL + "/a.png"}) {
 		t.Errorf("loaded is %v", result.Loaded)
 	}
-	request.Preview.AtMS = 500 // the box has moved by half its width: two strips of 30×60 in 240×120
+	request.Preview.AtMS = 500 // the box has moved by half its width: two strips of 60×120 in 480×240
 	checktest.Expect(t, run(t, request, nil), api.Fail, checktest.Fails("fresh", 12.5, 0.5))
 
 	images.Close()

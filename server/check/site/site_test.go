@@ -48,18 +48,45 @@ func TestWithin(t *testing.T) {
 }
 
 func TestRobots(t *testing.T) {
-	parsed := parseRobots("\uFEFFUser-agent: *\r\nDisallow: /admin # staff\r\nAllow: /admin/help\r\nDisallow: /*.pdf$\r\n" +
-		"User-agent: other\r\nDisallow: /\r\nSitemap: https://a.example/map.xml")
-	for path, want := range map[string]bool{"/": false, "/admin/users": true, "/admin/help": false, "/a/b.pdf": true, "/a/b.pdf.html": false} {
-		if parsed.forbids(path) != want {
+	parsed := parseRobots([]byte("\uFEFFUser-agent: *\r\nDisallow: /admin # staff\r\nAllow: /admin/help\r\nDisallow: /*.pdf$\r\n" +
+		"Disallow: /café\rDisallow: /%7Eann\rDisallow: /a%2Fb\rDisallow: /tie\rAllow: /tie\rDisallow: /robots\r" +
+		"User-agent: other\r\nDisallow: /\r\nSitemap: https://a.example/map.xml"))
+	for path, want := range map[string]bool{
+		"/": false, "/admin/users": true, "/admin/help": false, "/Admin": false, "/a/b.pdf": true, "/a/b.pdf.html": false,
+		"/caf%c3%a9/menu": true, "/~ann": true, "/a%2Fb": true, "/a/b": false, "/tie": false, "/robots.html": true, "/robots.txt": false,
+	} {
+		if parsed.forbids(ownAgent, path) != want {
 			t.Errorf("forbids(%s) is not %v", path, want)
 		}
 	}
 	if !slices.Equal(parsed.sitemaps, []string{"https://a.example/map.xml"}) {
 		t.Errorf("the sitemaps are %q", parsed.sitemaps)
 	}
-	if parseRobots("User-agent: *\nDisallow: /\nUser-agent: Googlebot\nDisallow:").forbids("/") {
-		t.Error("a crawler's own group did not replace the general one")
+}
+
+func TestEachCrawlerHasItsOwnGroups(t *testing.T) {
+	for text, want := range map[string][2]bool{ // whether /x is forbidden to us, and to Google
+		"User-agent: *\nDisallow: /\nUser-agent: Googlebot\nDisallow:":                              {true, false},
+		"User-agent: Googlebot/2.1\nDisallow: /":                                                    {false, true},
+		"User-agent: Googlebot-Image\nDisallow: /":                                                  {false, false},
+		"User-agent: VERNIER\nAllow: /\nUser-agent: *\nDisallow: /":                                 {false, true},
+		"User-agent: a\n\nUser-agent: Vernier\nSitemap: /s\nUser-agent: googlebot\nDisallow: /x":    {true, true},
+		"User-agent: *\nDisallow: /y\nUser-agent: other\nDisallow: /z\nUser-agent: *\nDisallow: /x": {true, true},
+		"Disallow: /x\nUser-agent: *\nDisallow: /y":                                                 {false, false},
+	} {
+		parsed := parseRobots([]byte(text))
+		if got := [2]bool{parsed.forbids(ownAgent, "/x"), parsed.forbids(searchAgent, "/x")}; got != want {
+			t.Errorf("%q forbids %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestCanonicalsInLinkHeaders(t *testing.T) {
+	got := canonicalsIn([]string{
+		`</a.css>; rel=preload; title="x, </no>; rel=canonical", </a,b>; REL="alternate Canonical"`, `</c>; anchor="/d"; rel=canonical, </e>;rel=canonical`,
+	})
+	if !slices.Equal(got, []string{"/a,b", "/e"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -82,6 +109,8 @@ func TestSitemapsAsPeopleSaveThem(t *testing.T) {
 	_ = zipper.Close()
 	for _, content := range []string{
 		"\uFEFF\n" + plain, zipped.String(), "https://a.example/é?a&b\r\n",
+		`<rss version="2.0"><channel><link>https://a.example/</link><item><link>https://a.example/é?a&amp;b</link></item></channel></rss>`,
+		`<feed xmlns="http://www.w3.org/2005/Atom"><link href="/"/><entry><link rel="replies" href="/c"/><link href="https://a.example/é?a&amp;b"/></entry></feed>`,
 		`<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.Replace(plain, "é", "\xe9", 1),
 	} {
 		if pages, _, err := parseSitemap([]byte(content)); err != nil || !slices.Equal(pages, []string{"https://a.example/é?a&b"}) {

@@ -3,6 +3,6 @@
   broken:
     - rules: [tags, image]
       request: {skip: [fresh]}
-      edit: {"og:description": "og:summary", 'width" content="128"': 'width" content="1200"'}
+      edit: {"og:description": "og:summary", 'width" content="256"': 'width" content="1200"'}
     - rules: [fresh] # the card has been redrawn since
-      edit: {"left: 32px": "left: 40px"}
+      edit: {"left: 64px": "left: 80px"}

@@ -25,7 +25,8 @@ function coatOf(element, part, style, place) {
   if (part) looks.push(style.inset, style.width, style.height, style.transform, style.translate, style.scale, style.border); // the DOM gives it no box
   if (isPicture) looks.push(element.matches(LIVE_PICTURES) ? searches : element instanceof HTMLImageElement ? element.currentSrc.slice(-200) : style.fill);
   const opaque = !part && backgroundColor.startsWith('rgb(') && place.opacity === 1;
-  return [{ element, edges: edgesOf(element.getBoundingClientRect()), looks: looks.join(), pinned: place.pinned, opaque, framed: isPicture || backgroundImage !== 'none' }];
+  const framed = isPicture || backgroundImage !== 'none';
+  return [{ element, edges: edgesOf(element.getBoundingClientRect()), looks: looks.join(), pinned: place.pinned, opaque, framed }];
 }
 
 /**
