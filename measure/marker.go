@@ -41,8 +41,12 @@ func FindMarked(p *image.NRGBA, cell, around image.Rectangle, marker color.NRGBA
 			c := p.NRGBAAt(x, y)
 			here := offset(c)
 			share := float64(dot(here, back)) / float64(farthest) // of the background
+			slack := 1.5 // levels
+			if share < 0.97 {
+				slack = 3 // a glyph's fill and its stroke are each rounded
+			}
 			for i := range here {
-				if c.A < 255 || math.Abs(float64(here[i])-share*float64(back[i])) > 1.5 {
+				if c.A < 255 || math.Abs(float64(here[i])-share*float64(back[i])) > slack {
 					return glyph, false
 				}
 			}

@@ -87,22 +87,11 @@ func (p *Page) pauseTrial(ctx context.Context, leftMS int64) (all trialPause, er
 
 // ReturnToRest undoes what it can, and says whether the page then shows what it did at MarkRest.
 func (p *Page) ReturnToRest(ctx context.Context) (bool, error) {
-	undo := func(ctx context.Context) error {
-		if _, err := callEverywhere[struct{}](ctx, p, "undoTrial"); err != nil || p.display.touch {
-			return err
-		}
-		return p.mouse(ctx, moved(offPage))
-	}
-	escape := func(ctx context.Context) error {
-		if err := p.press(ctx, "Escape"); err != nil {
-			return err
-		}
-		return undo(ctx)
-	}
 	return guard(ctx, p, func(ctx context.Context) (bool, error) {
 		// Closing a dialog hands the focus back to what opened it, which the last round takes away.
-		for _, attempt := range []func(context.Context) error{undo, escape, undo} {
-			settled, err := p.try(ctx, func(ctx context.Context) error { return p.doStep(ctx, attempt, true) }, undoMS, nil)
+		for _, attempt := range []undoing{{}, {escape: true}, {insist: true}} {
+			undo := func(ctx context.Context) error { return p.undo(ctx, attempt) }
+			settled, err := p.try(ctx, func(ctx context.Context) error { return p.doStep(ctx, undo, true) }, undoMS, nil)
 			if err != nil || !settled {
 				return false, err
 			}
@@ -113,4 +102,19 @@ func (p *Page) ReturnToRest(ctx context.Context) (bool, error) {
 		}
 		return false, nil
 	})
+}
+
+// undoing is one attempt. escape presses that key first, and insist is as undoTrial in scripts/rest.js takes it.
+type undoing struct{ escape, insist bool }
+
+func (p *Page) undo(ctx context.Context, how undoing) error {
+	if how.escape {
+		if err := p.press(ctx, "Escape"); err != nil {
+			return err
+		}
+	}
+	if _, err := callEverywhere[struct{}](ctx, p, "undoTrial", how.insist); err != nil || p.display.touch {
+		return err
+	}
+	return p.mouse(ctx, moved(offPage))
 }

@@ -76,7 +76,7 @@ func (a *audit) ringOf(ctx context.Context, c *candidate, near bool) (ring, erro
 	if !near {
 		area = pixelsOf(api.Box{Width: canvas.Width, Height: canvas.Height}, 0, canvas.Scale)
 	}
-	if !near || a.request.View.Clock == api.ClockReal {
+	if !near || c.mayRingLater || a.request.View.Clock == api.ClockReal {
 		if c.mayRingLater, err = a.mayRingLater(ctx, c); err != nil {
 			return ringUntried, err
 		}

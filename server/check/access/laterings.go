@@ -15,8 +15,14 @@ const mostRingTries = 3
 
 // awaitRings looks for a ring that takes time to appear. It may close the page.
 func (a *audit) awaitRings(ctx context.Context) (err error) {
-	late := slices.DeleteFunc(slices.Clone(a.candidates), func(c *candidate) bool { return !c.reached || c.ring != ringLate || !c.mayRingLater })
-	if len(late) == 0 || !a.wanted(focus) {
+	if !a.wanted(focus) {
+		return nil
+	}
+	if err := a.retryAtPeace(ctx); err != nil {
+		return err
+	}
+	late := a.lateRings()
+	if len(late) == 0 {
 		return nil
 	}
 	a.shared.Close()
@@ -29,6 +35,52 @@ func (a *audit) awaitRings(ctx context.Context) (err error) {
 		late, err = a.compareLoads(ctx, late, faults)
 	}
 	return err
+}
+
+func (a *audit) lateRings() []*candidate {
+	return slices.DeleteFunc(slices.Clone(a.candidates), func(c *candidate) bool { return !c.reached || c.ring != ringLate || !c.mayRingLater })
+}
+
+// retryAtPeace lets the page's timers run out, and then gives the focus again. If that sets none, no ring is on its way.
+func (a *audit) retryAtPeace(ctx context.Context) error {
+	late := a.lateRings()
+	for _, c := range late {
+		if unseen, err := scene.Call[bool](ctx, c.element, script, "mayMoveUnseen"); err != nil {
+			return err
+		} else if unseen.Value {
+			continue
+		}
+		if _, err := reveal(ctx, a.page, c.element); err != nil { // many pages answer a scroll
+			return err
+		}
+		if quiet, err := a.awaitPeace(ctx, len(late)+2); err != nil || !quiet {
+			return err
+		}
+		ring, err := a.ringOf(ctx, c, true)
+		if err != nil {
+			return err
+		}
+		if ring == ringShows {
+			c.ring, c.findings[focus] = ring, finding{}
+		}
+		c.mayRingLater = c.mayRingLater || ring == ringUntried
+	}
+	return nil
+}
+
+// awaitPeace passes time, if need be, and says whether the page's scripts then have nothing left to do.
+// A pair of loads would spend four waits on each control.
+func (a *audit) awaitPeace(ctx context.Context, mostWaits int) (bool, error) {
+	for waits := 0; a.request.View.Clock != api.ClockReal; waits++ {
+		motion, err := a.page.Motion(ctx)
+		if err != nil || !motion.Undeclared || waits == mostWaits {
+			return err == nil && !motion.Undeclared, err
+		}
+		if err := a.page.Do(ctx, api.Step{WaitMS: new(float64(answerMS))}); err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }
 
 // compareLoads has two loads pass the same times, one of them giving the focus, so that whatever else moves is the same in both.

@@ -76,7 +76,7 @@ func (f *film) plan(ctx context.Context) error {
 		return err
 	}
 	f.undeclared = f.undeclared || (motion.Undeclared && !f.onlyDeclared)
-	f.still = !motion.Undeclared && motion.LoopMS == 0
+	f.still = !motion.Undeclared && motion.LoopMS == 0 && motion.SettleMS == 0
 	if f.nowMS > f.fromMS+chainMS {
 		return nil
 	}

@@ -17,15 +17,21 @@ let rest;
 /** Whether more has happened since the document was last at rest than that the pointer moved. */
 let disturbed = false;
 
-/** The last control to be clicked that a second click would switch back. @type {HTMLElement | undefined} */
+/** The last switch to be clicked, and how it stood before. @type {{element: HTMLElement, position: string} | undefined} */
 let toggled;
+
+const SWITCH_ATTRIBUTES = ['aria-expanded', 'aria-pressed', 'aria-checked'];
+
+/** @param {Element} element */
+const positionOf = element => [element.matches('[open] > summary'), ...SWITCH_ATTRIBUTES.map(name => element.getAttribute(name))].join();
 
 /** @param {Event} event */
 function hearDisturbance(event) {
   disturbed = true;
   if (event.type !== 'click' || !event.isTrusted) return;
-  const toggle = event.composedPath().find(at => at instanceof HTMLElement && at.matches('summary, [aria-expanded], [aria-pressed], [aria-checked]'));
-  toggled = /** @type {HTMLElement | undefined} */ (toggle);
+  const element = event.composedPath().filter(at => at instanceof HTMLElement)
+    .find(at => at.localName === 'summary' || SWITCH_ATTRIBUTES.some(name => at.hasAttribute(name)));
+  toggled = element && { element, position: positionOf(element) };
 }
 
 /** Where each element that shows is, and how it looks. What moves by itself is told only by its place in the layout. */
@@ -67,11 +73,16 @@ function refillFields({ fields }) {
   }
 }
 
-/** Undoes what a visitor could: a switch, typing, the focus and scrolling. */
-function undoTrial() {
+/**
+ * Undoes what a visitor could: a switch, typing, the focus and scrolling.
+ * @param {boolean} insist whether to click a switch again though its attributes say that it stands as before
+ */
+function undoTrial(insist) {
   if (!rest || !disturbed) return;
-  toggled?.click();
-  toggled = undefined;
+  if (toggled && (insist || positionOf(toggled.element) !== toggled.position)) {
+    toggled.element.click();
+    toggled = undefined;
+  }
   refillFields(rest);
   if (document.activeElement !== rest.focused) {
     /** @type {HTMLElement | null} */ (document.activeElement)?.blur?.();
@@ -88,5 +99,6 @@ function undoTrial() {
 
 function isAtRest() {
   disturbed &&= whatShows() !== rest?.shows;
+  if (!disturbed) toggled = undefined;
   return !!rest && !disturbed;
 }
