@@ -48,7 +48,7 @@ func TestTheGPUDrawsUnderFrameControlAndIsNamed(t *testing.T) {
 	red, green, blue := color.RGBA{R: 255, A: 255}, color.RGBA{G: 255, A: 255}, color.RGBA{B: 255, A: 255}
 	black, white := color.RGBA{A: 255}, color.RGBA{R: 255, G: 255, B: 255, A: 255}
 	want := map[image.Point]color.RGBA{
-		{12, 20}: red, {28, 20}: blue, {60, 20}: green, {100, 20}: blue, {49, 70}: white, {50, 70}: black, {89, 70}: black, {90, 70}: white,
+		{12, 20}: red, {28, 20}: blue, {60, 20}: green, {49, 70}: white, {50, 70}: black, {89, 70}: black, {90, 70}: white,
 	}
 	card := api.Scene{Source: api.Source{HTML: gpuCard}, View: api.View{Width: 120, Height: 100}}
 	request, _ := json.Marshal(api.RenderRequest{Scene: card, AtMS: 500})
@@ -64,6 +64,14 @@ func TestTheGPUDrawsUnderFrameControlAndIsNamed(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v: %.400s", err, first.body)
 			}
+			webGPU := blue
+			if through == "vulkan" {
+				webGPU = white
+			}
+			if notes := first.header.Get(api.NotesHeader); strings.Contains(strings.ToLower(notes), "webgpu") != (webGPU == white) {
+				t.Errorf("the notes are %q", notes)
+			}
+			want[image.Pt(100, 20)] = webGPU
 			for at, wanted := range want {
 				if got := color.RGBAModel.Convert(picture.At(at.X, at.Y)); got != wanted {
 					t.Errorf("%v is %v, want %v; notes: %s", at, got, wanted, first.header.Get(api.NotesHeader))

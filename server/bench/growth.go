@@ -27,6 +27,12 @@ func (b *bench) growth(ctx context.Context) error {
 			return err
 		}
 	}
+	buttons := func(count int) func() error {
+		html := `<!doctype html><style>button:focus-visible { outline: 2px solid teal }</style>` + strings.Repeat("<button>Go</button> ", count)
+		return func() error {
+			return judged(b.Access(ctx, api.AccessRequest{Scene: api.Scene{Source: api.Source{HTML: html}}}))
+		}
+	}
 	fmt.Println()
 	for _, c := range []struct {
 		what         string
@@ -35,6 +41,7 @@ func (b *bench) growth(ctx context.Context) error {
 		{"frames (15 to 150 at 480×480)", film(480, 480, 500), film(480, 480, 5000)},
 		{"pixels (500×400 to 1600×1250)", film(500, 400, 500), film(1600, 1250, 500)},
 		{"animated elements (contract, 100 to 1000)", dots(100), dots(1000)},
+		{"controls (access, 20 to 200)", buttons(20), buttons(200)},
 	} {
 		seconds, err := b.medians(c.small, c.large)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -22,13 +23,17 @@ type bench struct {
 	compositor string
 	peer       string // the path of peer.mjs
 	others     bool
-	scratch    string
+	// programs is the folder of vernier and vernierd, and against that of another build.
+	programs, against string
+	scratch           string
 }
 
 var parts = map[string]func(*bench, context.Context) error{
 	"contract":    func(b *bench, ctx context.Context) error { return b.race(ctx, contractWork) },
 	"film":        func(b *bench, ctx context.Context) error { return b.race(ctx, filmWork) },
 	"png":         func(b *bench, ctx context.Context) error { return b.race(ctx, pngWork) },
+	"audit":       (*bench).audit,
+	"gate":        (*bench).gate,
 	"decode":      (*bench).decode,
 	"growth":      (*bench).growth,
 	"gallery":     (*bench).gallery,
@@ -39,7 +44,7 @@ var parts = map[string]func(*bench, context.Context) error{
 
 func main() {
 	var b bench
-	only := flag.String("only", "contract,film,png,decode,growth,gallery,visual,regressions,flakes", "the `parts` to run")
+	only := flag.String("only", "audit,gate,contract,film,png,decode,growth,gallery,visual,regressions,flakes", "the `parts` to run")
 	program := flag.String("vernierd", "bin/vernierd", "the service to start")
 	flag.StringVar(&b.peer, "peer", "", "the `path` of peer.mjs, beside its packages")
 	flag.IntVar(&b.runs, "runs", 5, "how many runs a median is taken over")
@@ -47,7 +52,9 @@ func main() {
 	flag.IntVar(&b.repeats, "repeats", 200, "how many unchanged runs are watched for false alarms")
 	flag.StringVar(&b.compositor, "compositor", "", "the one that the visual check draws with")
 	flag.BoolVar(&b.others, "others", true, "also time Playwright's default flags and puppeteer-capture")
+	flag.StringVar(&b.against, "against", "", "a `folder` with another build of both programs, whose gate is timed too")
 	flag.Parse()
+	b.programs = filepath.Dir(*program)
 	if err := b.run(*program, strings.Split(*only, ",")); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

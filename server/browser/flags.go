@@ -47,12 +47,12 @@ var commonFlags = []string{
 	"--disable-site-isolation-trials",
 	// The last two let a document leave with a view transition ahead of our frames, after which no frame is ever finished.
 	"--disable-features=IsolateSandboxedIframes,BackForwardCache,DelayLayerTreeViewDeletionOnLocalSwap,SendEarlyFinalBeginMainFrame",
-
-	"--enable-unsafe-webgpu",
 }
 
 // swiftShaderFlags give WebGL and WebGPU without a GPU.
-var swiftShaderFlags = []string{"--enable-unsafe-swiftshader", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-webgpu-adapter=swiftshader"}
+var swiftShaderFlags = []string{
+	"--enable-unsafe-swiftshader", "--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-webgpu-adapter=swiftshader",
+}
 
 func drawingFlags(gpu, compositor string) []string {
 	flags := swiftShaderFlags

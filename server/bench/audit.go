@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/server/browser"
+)
+
+// audit times contrast and access on the real pages, against axe-core and a full-page screenshot under Playwright's default flags.
+func (b *bench) audit(ctx context.Context) error {
+	chromium, err := browser.Find()
+	if err != nil {
+		return err
+	}
+	peer, err := startPeer(b.peer, "playwright-default", chromium)
+	if err != nil {
+		return err
+	}
+	defer peer.stop()
+	pages, stop := b.serveRealPages()
+	defer stop()
+	fmt.Println()
+	var ratios [3][]float64
+	for _, page := range pages {
+		subject := api.Scene{Source: api.Source{URL: page.URL}}
+		seconds, err := b.medians(
+			func() error { return judged(b.Contrast(ctx, api.ContrastRequest{Scene: subject})) },
+			func() error { return judged(b.Access(ctx, api.AccessRequest{Scene: subject})) },
+			func() error {
+				return peer.do(peerJob{Work: "audit", Scene: page.URL, Width: 1280, Height: 800, Out: filepath.Join(b.scratch, "audit.png")})
+			},
+		)
+		if err != nil {
+			return err
+		}
+		contrast, access, axe := seconds[0], seconds[1], seconds[2]
+		for i, ours := range []float64{contrast, access, contrast + access} {
+			ratios[i] = append(ratios[i], ours/axe)
+		}
+		fmt.Printf("%s: contrast %.2f s, access %.2f s; axe-core and a screenshot %.2f s; both take %.1f× its time\n",
+			page.Name, contrast, access, axe, (contrast+access)/axe)
+	}
+	fmt.Printf("geometric means: contrast %.1f×, access %.1f×, both %.1f×\n", geometricMean(ratios[0]), geometricMean(ratios[1]), geometricMean(ratios[2]))
+	return nil
+}
+
+// judged refuses a result with no verdict, since giving up is quick.
+func judged(result *api.Result, err error) error {
+	if err == nil && result.Verdict == api.NoVerdict {
+		return fmt.Errorf("%s has no verdict: %s", result.Check, result.Reason.Message)
+	}
+	return err
+}
