@@ -106,6 +106,10 @@ func (p Probe) CharacterContrast(seen *image.NRGBA, box image.Rectangle, strengt
 	if !text.any {
 		return Contrast{Ratio: 1, Text: under.dark, Back: under.dark}
 	}
+	return highestContrast(text, back)
+}
+
+func highestContrast(text, back extremes) Contrast {
 	darker := Contrast{ContrastRatio(text.dark, back.bright), text.dark, back.bright}
 	if brighter := (Contrast{ContrastRatio(text.bright, back.dark), text.bright, back.dark}); brighter.Ratio > darker.Ratio {
 		return brighter

@@ -6,61 +6,98 @@ import (
 	"math"
 )
 
-// MarkedGlyph is a glyph that was drawn in a marker colour on one flat colour.
+// WholeStrength is that of a pixel which a glyph covers whole, allowing for a level of rounding.
+const WholeStrength = 254
+
+// MarkedGlyph is a glyph that was drawn in a marker colour.
 type MarkedGlyph struct {
 	// Box holds its pixels.
-	Box  image.Rectangle
-	Back color.NRGBA
+	Box image.Rectangle
 	// Strength is from 0 to 255, where some pixel is the marker's very colour, so that nothing lies over the glyph there.
 	Strength int
+
+	around, under extremes // of the background
 }
 
 // FindMarked reads the glyph in a cell of a picture. around holds the cell and some background. flat is false unless
 // every pixel there is the marker, one opaque background colour, or a blend of the two.
 func FindMarked(p *image.NRGBA, cell, around image.Rectangle, marker color.NRGBA) (glyph MarkedGlyph, flat bool) {
-	const leastLevels = 96 // between the marker and the background, or a blend tells too little
 	around = around.Intersect(p.Rect)
-	offset := func(c color.NRGBA) (d [3]int) {
-		return [3]int{int(c.R) - int(marker.R), int(c.G) - int(marker.G), int(c.B) - int(marker.B)}
-	}
-	dot := func(a, b [3]int) int { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
+	var back color.NRGBA
 	farthest := 0
 	for y := around.Min.Y; y < around.Max.Y; y++ {
 		for x := around.Min.X; x < around.Max.X; x++ {
-			if c := p.NRGBAAt(x, y); dot(offset(c), offset(c)) > farthest {
-				farthest, glyph.Back = dot(offset(c), offset(c)), c
+			if d := offsetFrom(marker, p.NRGBAAt(x, y)); dot(d, d) > farthest {
+				farthest, back = dot(d, d), p.NRGBAAt(x, y)
 			}
 		}
 	}
-	if farthest < leastLevels*leastLevels {
-		return glyph, false
-	}
-	back := offset(glyph.Back)
+	return findMarked(p, cell, around, marker, func(int, int) color.NRGBA { return back })
+}
+
+// FindMarkedOn is FindMarked on any opaque background, of which bare is a picture.
+func FindMarkedOn(p, bare *image.NRGBA, cell image.Rectangle, marker color.NRGBA) (glyph MarkedGlyph, blends bool) {
+	return findMarked(p, cell, cell.Intersect(p.Rect), marker, bare.NRGBAAt)
+}
+
+func findMarked(p *image.NRGBA, cell, around image.Rectangle, marker color.NRGBA, backAt func(x, y int) color.NRGBA) (glyph MarkedGlyph, blends bool) {
 	for y := around.Min.Y; y < around.Max.Y; y++ {
 		for x := around.Min.X; x < around.Max.X; x++ {
-			c := p.NRGBAAt(x, y)
-			here := offset(c)
-			share := float64(dot(here, back)) / float64(farthest) // of the background
-			slack := 1.5 // levels
-			if share < 0.97 {
-				slack = 3 // a glyph's fill and its stroke are each rounded
+			strength, blends := markerStrength(p.NRGBAAt(x, y), marker, backAt(x, y))
+			if !blends {
+				return glyph, false
 			}
-			for i := range here {
-				if c.A < 255 || math.Abs(float64(here[i])-share*float64(back[i])) > slack {
-					return glyph, false
-				}
-			}
-			if strength := int(math.Round(255 * (1 - math.Abs(share)))); strength > probeNoise && image.Pt(x, y).In(cell) {
+			if strength > probeNoise && image.Pt(x, y).In(cell) {
 				glyph.Box, glyph.Strength = glyph.Box.Union(image.Rect(x, y, x+1, y+1)), max(glyph.Strength, strength)
 			}
 		}
 	}
-	return glyph, true
+	for y := glyph.Box.Min.Y; y < glyph.Box.Max.Y; y++ {
+		for x := glyph.Box.Min.X; x < glyph.Box.Max.X; x++ {
+			back, side := backAt(x, y), &glyph.around
+			if strength, _ := markerStrength(p.NRGBAAt(x, y), marker, back); strength >= glyph.Strength-1 {
+				side = &glyph.under
+			}
+			side.add([3]uint8{back.R, back.G, back.B})
+		}
+	}
+	return glyph, !around.Empty()
 }
 
-// Contrast is what the glyph has in its own colour: red, green and blue in levels, and alpha to 1.
+// markerStrength is how much of a pixel is the marker, from 0 to 255, if the rest of it is the background.
+func markerStrength(pixel, marker, back color.NRGBA) (strength int, blends bool) {
+	const leastLevels = 96 // between the marker and the background, or a blend tells too little
+	here, whole := offsetFrom(marker, pixel), offsetFrom(marker, back)
+	if pixel.A < 255 || back.A < 255 || dot(whole, whole) < leastLevels*leastLevels {
+		return 0, false
+	}
+	share, slack := float64(dot(here, whole))/float64(dot(whole, whole)), 1.5 // of the background; levels
+	if share < 0.97 {
+		slack = 3 // a glyph's fill and its stroke are each rounded
+	}
+	for i := range here {
+		if math.Abs(float64(here[i])-share*float64(whole[i])) > slack {
+			return 0, false
+		}
+	}
+	return int(math.Round(255 * (1 - math.Abs(share)))), true
+}
+
+func offsetFrom(from, to color.NRGBA) [3]int {
+	return [3]int{int(to.R) - int(from.R), int(to.G) - int(from.G), int(to.B) - int(from.B)}
+}
+
+func dot(a, b [3]int) int { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
+
+// Contrast is what the glyph has in its own colour, which is red, green and blue in levels and alpha to 1.
+// It is judged as CharacterContrast judges.
 func (g MarkedGlyph) Contrast(own [4]float64) Contrast {
-	pixel := mix(own, []uint8{0, 0, 0}, []uint8{255, 255, 255}, []uint8{g.Back.R, g.Back.G, g.Back.B})
-	text := color.NRGBA{R: pixel[0], G: pixel[1], B: pixel[2], A: 255}
-	return Contrast{ContrastRatio(text, g.Back), text, g.Back}
+	var text extremes
+	for _, under := range []color.NRGBA{g.under.dark, g.under.bright} {
+		text.add(mix(own, []uint8{0, 0, 0}, []uint8{255, 255, 255}, []uint8{under.R, under.G, under.B}))
+	}
+	if !g.around.any {
+		return highestContrast(text, g.under)
+	}
+	return highestContrast(text, g.around)
 }

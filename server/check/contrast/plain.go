@@ -13,7 +13,8 @@ import (
 // marker is a colour that no page is likely to have a tint of.
 var marker = color.NRGBA{R: 203, G: 7, B: 251, A: 255}
 
-// readPlain judges from one picture the texts that it shows to be what most are: one known colour on a flat one, with nothing over them.
+// readPlain judges the texts that a picture shows to be what most are: of one known colour, with nothing over them.
+// On a flat colour that takes one picture, and on anything else a second, without them.
 func (r *reader) readPlain(
 	ctx context.Context, survey *texts.Survey, wanted []*texts.Text, characters map[*texts.Text][]texts.Edges,
 ) (map[*texts.Text]character, error) {
@@ -34,18 +35,38 @@ func (r *reader) readPlain(
 	if err != nil {
 		return nil, err
 	}
+	settle := func(find glyphFinder) {
+		likely = slices.DeleteFunc(likely, func(t *texts.Text) bool {
+			worst, is := worstPlainCharacter(find, t, characters[t], survey.Scale)
+			if is {
+				plain[t] = worst
+			}
+			return is
+		})
+	}
+	settle(func(cell, around image.Rectangle) (measure.MarkedGlyph, bool) {
+		return measure.FindMarked(marked, cell, around, marker)
+	})
+	if len(likely) == 0 {
+		return plain, nil
+	}
+	bare, err := survey.Marked(ctx, likely, widenPx, "transparent")
+	if err != nil {
+		return nil, err
+	}
+	settle(func(cell, _ image.Rectangle) (measure.MarkedGlyph, bool) {
+		return measure.FindMarkedOn(marked, bare, cell, marker)
+	})
 	for _, t := range likely {
-		if worst, is := worstPlainCharacter(marked, t, characters[t], survey.Scale); is {
-			plain[t] = worst
-		} else {
-			r.notPlain[t.Key] = true
-		}
+		r.notPlain[t.Key] = true
 	}
 	return plain, nil
 }
 
-func worstPlainCharacter(marked *image.NRGBA, t *texts.Text, boxes []texts.Edges, scale float64) (worst character, plain bool) {
-	const whole = 254 // allowing for a level of rounding
+// glyphFinder reads a marked glyph, and says whether the marker and the background account for all that is there.
+type glyphFinder func(cell, around image.Rectangle) (measure.MarkedGlyph, bool)
+
+func worstPlainCharacter(find glyphFinder, t *texts.Text, boxes []texts.Edges, scale float64) (worst character, plain bool) {
 	var all image.Rectangle
 	window := t.Window.Pixels(scale)
 	for _, box := range boxes {
@@ -56,13 +77,13 @@ func worstPlainCharacter(marked *image.NRGBA, t *texts.Text, boxes []texts.Edges
 		}
 		// A widened glyph can fill its cell, so the background is sought a row further up and down.
 		around := image.Rect(cell.Min.X, cell.Min.Y-1, cell.Max.X, cell.Max.Y+1).Intersect(window)
-		glyph, flat := measure.FindMarked(marked, cell, around, marker)
+		glyph, blends := find(cell, around)
 		side := min(glyph.Box.Dx(), glyph.Box.Dy())
-		uncovered := glyph.Strength >= whole || (side <= thinPx && float64(glyph.Strength) >= nearlyWhole*255)
+		uncovered := glyph.Strength >= measure.WholeStrength || (side <= thinPx && float64(glyph.Strength) >= nearlyWhole*255)
 		switch {
-		case cell != uncut && (!flat || !uncovered) && cell.Dx()*cell.Dy()*2 < uncut.Dx()*uncut.Dy():
+		case cell != uncut && (!blends || !uncovered) && cell.Dx()*cell.Dy()*2 < uncut.Dx()*uncut.Dy():
 			continue // too little of it is in the window to tell
-		case !flat || !uncovered:
+		case !blends || !uncovered:
 			return worst, false
 		case side <= widenPx:
 			continue
@@ -71,7 +92,7 @@ func worstPlainCharacter(marked *image.NRGBA, t *texts.Text, boxes []texts.Edges
 		if all.Empty() || contrast.Ratio < worst.Ratio {
 			worst = character{Contrast: contrast, box: glyph.Box}
 		}
-		all, plain = all.Union(glyph.Box), plain || glyph.Strength >= whole
+		all, plain = all.Union(glyph.Box), plain || glyph.Strength >= measure.WholeStrength
 	}
 	worst.text = all
 	return worst, plain

@@ -30,7 +30,7 @@ const (
 type reader struct {
 	sheet *check.Sheet
 	theme appliedTheme
-	// notPlain are the keys of the texts that one picture has failed to settle.
+	// notPlain are the keys of the texts that readPlain has failed to settle.
 	notPlain map[string]bool
 }
 
