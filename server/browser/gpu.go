@@ -28,7 +28,7 @@ const softwareRenderer = "SwiftShader"
 var gpuFlags = []string{"--enable-gpu", "--ignore-gpu-blocklist", "--disable-software-rasterizer", "--disable-accelerated-video-decode", "--use-gl=angle"}
 
 var interfaceFlags = map[string][]string{
-	EGL:    {"--use-angle=gl-egl", "--enable-unsafe-webgpu"},
+	EGL: {"--use-angle=gl-egl", "--enable-unsafe-webgpu"},
 	// Canvases stay blank unless the compositor shares ANGLE's device. Those of WebGPU do even so, so pages are not offered it.
 	Vulkan: {"--use-angle=vulkan", "--disable-vulkan-surface", "--enable-features=Vulkan,VulkanFromANGLE,DefaultANGLEVulkan"},
 }

@@ -24,6 +24,9 @@ type trialPause struct {
 // MarkRest notes what the page shows now, for ReturnToRest.
 func (p *Page) MarkRest(ctx context.Context) error {
 	return p.guarded(ctx, func(ctx context.Context) error {
+		if err := p.showLayer(ctx, wholeLayer); err != nil { // a picture of the ink leaves the backdrop off
+			return err
+		}
 		if err := p.clock.ensureShown(ctx); err != nil {
 			return err
 		}

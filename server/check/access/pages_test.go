@@ -82,6 +82,24 @@ func TestARingThatAScriptDrawsLaterShows(t *testing.T) {
 	wantOffenders(t, run(t, page, request), map[string][]string{"focus": {"#b"}})
 }
 
+func TestALateRingIsToldFromTimersThatRunOut(t *testing.T) {
+	const page = `<style>* { outline: 0 } .keys #c:focus { background: red }</style>
+		<button id=a>a</button><button id=b>b</button><button id=c>c</button><script>
+		addEventListener("keydown", () => setTimeout(() => document.body.className = "keys", 100), {once: true})
+		a.onfocus = () => setTimeout(() => a.matches(":focus") && (a.style.background = "red"), 150)</script>`
+	request := using(0)
+	request.Skip = []string{"pause"}
+	wantOffenders(t, run(t, page, request), map[string][]string{"focus": {"#b"}})
+}
+
+func TestControlsThatAWholePageBringsAreExaminedInEachState(t *testing.T) {
+	const page = `<!doctype html><details><summary>One</summary><button id=nameless></button></details>
+		<button onclick="this.nextElementSibling.hidden = false; this.remove()">Two</button><button id=ringless hidden style="outline: 0">a</button>
+		<details><summary>Three</summary><span id=unreached role=button onclick="">b</span></details>`
+	request := api.AccessRequest{Scene: api.Scene{View: api.View{Device: api.DeviceDesktop}}}
+	wantOffenders(t, run(t, page, request), map[string][]string{"names": {"#nameless"}, "focus": {"#ringless"}, "keyboard": {"#unreached"}})
+}
+
 func TestPauseSeesWhatEvenStepsWouldMiss(t *testing.T) {
 	const dot = `<style>#a { width: 10px; height: 10px; background: red; animation: k 4s infinite steps(1) }
 		@keyframes k { 51% { opacity: 0 } 51.8% { opacity: 1 } }</style><div id=a></div>`

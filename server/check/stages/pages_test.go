@@ -107,3 +107,11 @@ func TestRealSurfaces(t *testing.T) {
 		t.Errorf("the reason is %+v", result.Reason)
 	}
 }
+
+// Most shots of a large stage are drawn at a quarter of its size.
+func TestAFaultInPartOfALoopOnALargeStageIsReadInFull(t *testing.T) {
+	request := api.StagesRequest{Stages: []api.Stage{card, {Name: "large", View: api.View{Width: 1600, Height: 1000}}}}
+	request.Source.HTML = page(`#a { animation: k 7s steps(1) infinite } @keyframes k { 40% { height: 60vmin } 60% { height: 50vmin } }
+		@media (width > 1000px) { @keyframes k { 40% { height: 62.6vmin } 60% { height: 50vmin } } }`, "")
+	checktest.Expect(t, run(t, request), api.Fail, fails("height", 2.6, 0.11).In("large"))
+}

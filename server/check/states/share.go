@@ -40,6 +40,9 @@ func (l *SharedLoad) Adopt(ctx context.Context, opened scene.Scene) (bool, error
 		return false, nil
 	}
 	l.page, l.readyMS = page, math.Inf(1)
+	if _, _, err := Settle(ctx, page, 0); err != nil { // scrolling back to the top may have set a bar moving
+		return true, err
+	}
 	return true, page.MarkRest(ctx)
 }
 

@@ -130,8 +130,8 @@ function unpaintTexts() {
   paintsAlone = false;
   if (!paintedRoots.length) return;
   paintSheet.replaceSync('');
+  document.documentElement.getBoundingClientRect(); // the colours go back while no transition can start, which the marks see to
   for (const element of textMarks.keys()) element.removeAttribute(TEXT_MARK);
-  document.documentElement.getBoundingClientRect(); // the colours go back while no transition can start
   for (const root of paintedRoots.splice(0)) root.adoptedStyleSheets = root.adoptedStyleSheets.filter(sheet => sheet !== paintSheet && sheet !== instantSheet);
   textMarks.clear();
   brushes.clear();
