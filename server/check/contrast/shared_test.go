@@ -73,6 +73,6 @@ func TestABoxThatAHoverPutsBehindATextCounts(t *testing.T) {
 func TestTextOnAGradientIsJudgedAtItsWorstCharacter(t *testing.T) {
 	expectRatios(t, `<style>p { font: 20px monospace; width: 12ch; color: #fff; background: linear-gradient(90deg, #000, #999 9ch) }</style>
 		<p id=solid>mmmmmmmmmmmm</p><p id=faint style="color: #fff8; background: linear-gradient(90deg, #000, #333 9ch)">mmmmmmmmmmmm</p>
-		<p id=veiled style="position: relative">mmmmmmmmmmmm<i style="position: absolute; inset: 0; background: #0008"></i></p>`,
+		<p id=veiled style="position: relative">mmmmmmmmmmmm<i style="position: absolute; inset: 0 0 0 50%; background: #0008"></i></p>`,
 		atRest(300, 120, 1), map[string]float64{"#solid": grey999, "#faint": 4.83, "#veiled": 2.07}) // #a0a0a0 on #333; #777 on #474747
 }
