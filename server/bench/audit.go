@@ -20,7 +20,7 @@ func (b *bench) audit(ctx context.Context) error {
 		return err
 	}
 	defer peer.stop()
-	pages, stop := b.serveRealPages()
+	pages, stop := b.serveRealPages(nil)
 	defer stop()
 	fmt.Println()
 	var ratios [3][]float64

@@ -27,8 +27,8 @@ var realPages = []struct{ name, path string }{
 	{"sb-admin-2", "startbootstrap-sb-admin-2/index.html"},
 }
 
-// serveRealPages serves each with regress.js, and keeps it from asking any other host for anything.
-func (b *bench) serveRealPages() (pages []visit, stop func()) {
+// serveRealPages serves each with a script added, and keeps it from asking any other host for anything.
+func (b *bench) serveRealPages(script []byte) (pages []visit, stop func()) {
 	modules := filepath.Join(filepath.Dir(b.peer), "node_modules")
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data:")
@@ -38,7 +38,7 @@ func (b *bench) serveRealPages() (pages []visit, stop func()) {
 			return
 		}
 		page, _ := os.ReadFile(file)
-		_, _ = w.Write(bytes.Replace(page, []byte("</head>"), slices.Concat([]byte("<script>"), regressScript, []byte("</script></head>")), 1))
+		_, _ = w.Write(bytes.Replace(page, []byte("</head>"), slices.Concat([]byte("<script>"), script, []byte("</script></head>")), 1))
 	}))
 	for _, page := range realPages {
 		pages = append(pages, visit{Name: page.name, URL: site.URL + "/" + page.path})

@@ -38,7 +38,7 @@ type visualBench struct {
 // withBaselines does a part of the benchmark once both tools have their baselines.
 func withBaselines(part func(*visualBench, context.Context) error) func(*bench, context.Context) error {
 	return func(b *bench, ctx context.Context) error {
-		pages, stop := b.serveRealPages()
+		pages, stop := b.serveRealPages(regressScript)
 		defer stop()
 		v := &visualBench{bench: b, pages: pages, baselines: map[string][]byte{}}
 		for _, page := range pages {
