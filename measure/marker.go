@@ -6,9 +6,6 @@ import (
 	"math"
 )
 
-// WholeStrength is that of a pixel which a glyph covers whole, allowing for a level of rounding.
-const WholeStrength = 254
-
 // MarkedGlyph is a glyph that was drawn in a marker colour.
 type MarkedGlyph struct {
 	// Box holds its pixels.

@@ -46,11 +46,3 @@ func (b *bench) audit(ctx context.Context) error {
 	fmt.Printf("geometric means: contrast %.1f×, access %.1f×, both %.1f×\n", geometricMean(ratios[0]), geometricMean(ratios[1]), geometricMean(ratios[2]))
 	return nil
 }
-
-// judged refuses a result with no verdict, since giving up is quick.
-func judged(result *api.Result, err error) error {
-	if err == nil && result.Verdict == api.NoVerdict {
-		return fmt.Errorf("%s has no verdict: %s", result.Check, result.Reason.Message)
-	}
-	return err
-}

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/vernier/vernier/client/api"
 )
 
 // bench is what every part needs.
@@ -104,6 +106,14 @@ func (b *bench) medians(contestants ...func() error) ([]float64, error) {
 		medians = append(medians, slices.Sorted(slices.Values(all[1:]))[b.runs/2])
 	}
 	return medians, nil
+}
+
+// judged refuses a result with no verdict, since giving up is quick.
+func judged(result *api.Result, err error) error {
+	if err == nil && result.Verdict == api.NoVerdict {
+		return fmt.Errorf("%s has no verdict: %s", result.Check, result.Reason.Message)
+	}
+	return err
 }
 
 func geometricMean(values []float64) float64 {

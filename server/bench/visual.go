@@ -74,11 +74,8 @@ func (v *visualBench) vernier(ctx context.Context, visits []visit) (outcomes []o
 	for _, one := range visits {
 		began := time.Now()
 		result, err := v.check(ctx, one, one.kind == "easing")
-		if err != nil {
-			return nil, err
-		}
-		if result.Verdict == api.NoVerdict {
-			return nil, fmt.Errorf("%s has no verdict: %s", one.URL, result.Reason.Message)
+		if err := judged(result, err); err != nil {
+			return nil, fmt.Errorf("%s: %w", one.URL, err)
 		}
 		found := outcome{Same: result.Verdict == api.Pass, Seconds: time.Since(began).Seconds()}
 		if failed := slices.IndexFunc(result.Readings, func(r api.Reading) bool { return len(r.Items) > 0 }); failed >= 0 && one.kind != "" {

@@ -67,6 +67,7 @@ func (r *reader) readPlain(
 type glyphFinder func(cell, around image.Rectangle) (measure.MarkedGlyph, bool)
 
 func worstPlainCharacter(find glyphFinder, t *texts.Text, boxes []texts.Edges, scale float64) (worst character, plain bool) {
+	const whole = 254 // allowing for a level of rounding
 	var all image.Rectangle
 	window := t.Window.Pixels(scale)
 	for _, box := range boxes {
@@ -79,7 +80,7 @@ func worstPlainCharacter(find glyphFinder, t *texts.Text, boxes []texts.Edges, s
 		around := image.Rect(cell.Min.X, cell.Min.Y-1, cell.Max.X, cell.Max.Y+1).Intersect(window)
 		glyph, blends := find(cell, around)
 		side := min(glyph.Box.Dx(), glyph.Box.Dy())
-		uncovered := glyph.Strength >= measure.WholeStrength || (side <= thinPx && float64(glyph.Strength) >= nearlyWhole*255)
+		uncovered := glyph.Strength >= whole || (side <= thinPx && float64(glyph.Strength) >= nearlyWhole*255)
 		switch {
 		case cell != uncut && (!blends || !uncovered) && cell.Dx()*cell.Dy()*2 < uncut.Dx()*uncut.Dy():
 			continue // too little of it is in the window to tell
@@ -92,7 +93,7 @@ func worstPlainCharacter(find glyphFinder, t *texts.Text, boxes []texts.Edges, s
 		if all.Empty() || contrast.Ratio < worst.Ratio {
 			worst = character{Contrast: contrast, box: glyph.Box}
 		}
-		all, plain = all.Union(glyph.Box), plain || glyph.Strength >= measure.WholeStrength
+		all, plain = all.Union(glyph.Box), plain || glyph.Strength >= whole
 	}
 	worst.text = all
 	return worst, plain
