@@ -42,9 +42,7 @@ func (w *apngWriter) add(p *image.NRGBA) error {
 			changed = image.Rect(0, 0, 1, 1)
 		}
 	}
-	for y := changed.Min.Y; y < changed.Max.Y; y++ {
-		copy(w.shown.Pix[y*w.shown.Stride:][:w.shown.Stride], p.Pix[y*p.Stride:])
-	}
+	copyRows(w.shown, p, changed)
 	w.png.Reset()
 	r, _ := w.spec.recipe()
 	if err := encodeOne(&w.png, w.shown.SubImage(changed).(*image.NRGBA), r); err != nil {

@@ -37,6 +37,16 @@ func boxOverruns(file *io.SectionReader) bool {
 	return false
 }
 
+// indexComesFirst reports whether an MP4 or a MOV file can be played before all of it has come.
+func indexComesFirst(file *io.SectionReader) bool {
+	for kind := range boxes(file) {
+		if kind == "moov" || kind == "mdat" {
+			return kind == "moov"
+		}
+	}
+	return false
+}
+
 // restrictedProfile looks among a HEIF's properties for an ICC profile of the kind that libheif writes and FFmpeg passes over.
 func restrictedProfile(in *io.SectionReader) []byte {
 	const versionSize = 4

@@ -49,7 +49,7 @@ func hasSideAlpha(stream *astiav.Stream) bool {
 
 func (d *decoder) options() options {
 	o := options{"pkt_timebase": d.stream.TimeBase().String()}
-	if !d.in.still() {
+	if !d.in.still() && d.in.animation == nil { // an animation's frames differ in size, and are drawn as they come
 		o["threads"] = strconv.Itoa(min(runtime.NumCPU()+1, maxDecoderThreads))
 	}
 	if limit := d.in.limits.MaxPixels; limit > 0 {
@@ -80,6 +80,9 @@ func (d *decoder) receive(frame *astiav.Frame) bool {
 		err := d.context.ReceiveFrame(frame)
 		if drained(err) {
 			break
+		}
+		if err == nil && d.in.animation != nil {
+			err = d.in.animation.compose(frame)
 		}
 		if err != nil {
 			d.failed(err)

@@ -7,13 +7,13 @@ import (
 	"github.com/asticode/go-astiav"
 )
 
-// Browsers count the delay of a GIF's or an APNG's frame in whole ms, and show a frame of 10 or less for 100.
+// Browsers count the delay of an animated image's frame in whole ms, and show a frame of 10 or less for 100.
 const shortestDelayMS, stretchedDelayMS = 11, 100
 
 const stretchedNote = "Frames with a delay of 10 ms or less were read as lasting 100 ms, which is how long browsers show them."
 
 func (in *input) animatedImage() bool {
-	return in.container.demuxer == "gif" || in.container.demuxer == "apng"
+	return in.container.demuxer == "gif" || in.container.demuxer == "apng" || in.animation != nil
 }
 
 // retime places the packet of an animated image by the exact delays of those before it. FFmpeg adds up rounded ones, so that
@@ -51,8 +51,13 @@ func (in *input) delayNotes() []string {
 
 // leadMS is how long the sound plays before the first frame is due. A player shows that frame meanwhile.
 func (in *input) leadMS(first *astiav.Frame) float64 {
-	const primingMS = 50 // of silence, which a sound codec puts first and not every container can mark
 	start, _ := frameTime(first)
+	return in.leadBefore(start)
+}
+
+// leadBefore is leadMS for a first frame that starts at this time, in the video's time base.
+func (in *input) leadBefore(start int64) float64 {
+	const primingMS = 50 // of silence, which a sound codec puts first and not every container can mark
 	if in.audio == nil || in.audio.StartTime() == astiav.NoPtsValue || start == astiav.NoPtsValue {
 		return 0
 	}

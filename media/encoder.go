@@ -15,7 +15,7 @@ import (
 // Format is a kind of file that Vernier writes.
 type Format string
 
-// The formats of stills, then of films.
+// The formats of stills, then of films. WebP is both.
 const (
 	PNG  Format = "png"
 	JPEG Format = "jpeg"
@@ -73,16 +73,21 @@ func (e *encoder) encode(frame *astiav.Frame, index int64, take func(*astiav.Pac
 		frame.SetPts(index)
 		copyQuality(frame, e.context)
 	}
-	if err := e.context.SendFrame(frame); err != nil {
-		return fmt.Errorf("encoding with %s: %w", e.recipe.codec, err)
-	}
-	for {
-		if err := e.context.ReceivePacket(e.packet); drained(err) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("encoding with %s: %w", e.recipe.codec, err)
+	return encodeFrame(e.context, frame, e.packet, take)
+}
+
+// encodeFrame hands on the packets that a frame, or nil at the end, makes ready. Each is put in packet.
+func encodeFrame(context *astiav.CodecContext, frame *astiav.Frame, packet *astiav.Packet, take func(*astiav.Packet) error) error {
+	for err := context.SendFrame(frame); ; {
+		if err == nil {
+			if err = context.ReceivePacket(packet); drained(err) {
+				return nil
+			}
 		}
-		if err := take(e.packet); err != nil {
+		if err != nil {
+			return fmt.Errorf("encoding as %s: %w", context.CodecID().Name(), err)
+		}
+		if err := take(packet); err != nil {
 			return err
 		}
 	}

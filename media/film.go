@@ -41,8 +41,11 @@ func NewFilm(path string, spec FilmSpec) (*Film, error) {
 	}
 	spec.Alpha = spec.Alpha && spec.Format != MP4
 	start := startMuxed
-	if spec.Format == APNG {
+	switch spec.Format {
+	case APNG:
 		start = startAPNG
+	case WebP:
+		start = startWebP
 	}
 	writer, err := start(path, spec)
 	if err != nil {
@@ -110,5 +113,12 @@ func (f *Film) Abort() {
 		f.writer.free()
 		f.writer = nil
 		_ = os.Remove(f.path) // whatever made the caller give up matters more
+	}
+}
+
+// copyRows copies the whole of the rows that a box lies in, between pictures of one size.
+func copyRows(to, from *image.NRGBA, box image.Rectangle) {
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		copy(to.Pix[y*to.Stride:][:to.Stride], from.Pix[y*from.Stride:])
 	}
 }

@@ -12,7 +12,7 @@ const (
 	minFPS     = 0.01
 	maxFPS     = 1000
 	maxGIFFPS  = 50 // browsers show a delay under 20 ms as 100 ms
-	maxAPNGFPS = 90 // and in an APNG, one under 11 ms
+	maxAPNGFPS = 90 // and in an APNG or a WebP, one under 11 ms
 
 	maxX264Threads = 8 // which keep up with any browser
 )
@@ -22,7 +22,7 @@ type FilmSpec struct {
 	Format        Format
 	Width, Height int
 	FPS           float64
-	Quality       int  // 1 to 100, or 0 for the default; GIF and APNG have no use for it
+	Quality       int  // 1 to 100, or 0 for the default; APNG has no use for it
 	Alpha         bool // keep transparency; without it, and always in MP4, pictures are laid over white
 }
 
@@ -30,8 +30,8 @@ type FilmSpec struct {
 func (s FilmSpec) Check() error {
 	_, known := s.recipe()
 	switch {
-	case !known:
-		return faultf(ErrInvalid, "%q is not a format for a film; ask for mp4, webm, mov, gif or apng", s.Format)
+	case !known && s.Format != WebP:
+		return faultf(ErrInvalid, "%q is not a format for a film; ask for mp4, webm, mov, gif, apng or webp", s.Format)
 	case s.Width < 1 || s.Height < 1:
 		return faultf(ErrInvalid, "the film is %d×%d; give it a width and a height of 1 px or more", s.Width, s.Height)
 	case s.Format == MP4 && (s.Width%2 != 0 || s.Height%2 != 0):
@@ -40,8 +40,8 @@ func (s FilmSpec) Check() error {
 		return faultf(ErrInvalid, "fps is %g; give %g to %d", s.FPS, minFPS, maxFPS)
 	case s.Format == GIF && s.FPS > maxGIFFPS:
 		return faultf(ErrInvalid, "fps is %g, and browsers slow down a GIF of more than %d; lower it, or ask for webm", s.FPS, maxGIFFPS)
-	case s.Format == APNG && s.FPS > maxAPNGFPS:
-		return faultf(ErrInvalid, "fps is %g, and browsers slow down an APNG of more than %d; lower it, or ask for webm", s.FPS, maxAPNGFPS)
+	case (s.Format == APNG || s.Format == WebP) && s.FPS > maxAPNGFPS:
+		return faultf(ErrInvalid, "fps is %g, and browsers slow down an APNG or a WebP of more than %d; lower it, or ask for webm", s.FPS, maxAPNGFPS)
 	}
 	return checkQuality(s.Quality)
 }

@@ -21,6 +21,15 @@ func shapeOf(f *astiav.Frame) shape {
 	return shape{image.Pt(f.Width(), f.Height()), f.PixelFormat(), frameColors(f)}
 }
 
+func (s shape) describe(parameters *astiav.BuffersrcFilterContextParameters) {
+	parameters.SetWidth(s.size.X)
+	parameters.SetHeight(s.size.Y)
+	parameters.SetPixelFormat(s.format)
+	parameters.SetColorSpace(s.colors.space)
+	parameters.SetColorRange(s.colors.levels)
+	parameters.SetTimeBase(astiav.NewRational(1, 1))
+}
+
 // filter is a graph of FFmpeg's filters with one output. Its inputs are labelled in0, in1 and so on.
 type filter struct {
 	graph   *astiav.FilterGraph
@@ -29,7 +38,22 @@ type filter struct {
 	out     *astiav.Frame
 }
 
+// source is an input of a graph: the filter that takes its frames, and what that is told of them.
+type source struct {
+	filter   string
+	describe func(*astiav.BuffersrcFilterContextParameters)
+}
+
 func newFilter(description string, inputs ...shape) (*filter, error) {
+	var sources []source
+	for _, input := range inputs {
+		sources = append(sources, source{"buffer", input.describe})
+	}
+	return newFilterFrom(description, sources...)
+}
+
+// newFilterFrom gives out the kind of frames, pictures or sound, that its first input takes.
+func newFilterFrom(description string, inputs ...source) (*filter, error) {
 	f := &filter{graph: astiav.AllocFilterGraph(), out: astiav.AllocFrame()}
 	f.graph.SetThreadCount(1)
 	if err := f.build(description, inputs); err != nil {
@@ -39,7 +63,7 @@ func newFilter(description string, inputs ...shape) (*filter, error) {
 	return f, nil
 }
 
-func (f *filter) build(description string, inputs []shape) (err error) {
+func (f *filter) build(description string, inputs []source) (err error) {
 	var sourceEnds *astiav.FilterInOut
 	defer func() {
 		if sourceEnds != nil {
@@ -58,7 +82,7 @@ func (f *filter) build(description string, inputs []shape) (err error) {
 		}
 		sourceEnds = end
 	}
-	if f.sink, err = f.graph.NewBuffersinkFilterContext(astiav.FindFilterByName("buffersink"), "out"); err != nil {
+	if f.sink, err = f.graph.NewBuffersinkFilterContext(astiav.FindFilterByName(inputs[0].filter+"sink"), "out"); err != nil {
 		return err
 	}
 	sinkEnd := looseEnd("out", f.sink.FilterContext())
@@ -69,20 +93,15 @@ func (f *filter) build(description string, inputs []shape) (err error) {
 	return f.graph.Configure()
 }
 
-func (f *filter) addSource(label string, input shape) (*astiav.BuffersrcFilterContext, error) {
-	source, err := f.graph.NewBuffersrcFilterContext(astiav.FindFilterByName("buffer"), label)
+func (f *filter) addSource(label string, input source) (*astiav.BuffersrcFilterContext, error) {
+	source, err := f.graph.NewBuffersrcFilterContext(astiav.FindFilterByName(input.filter), label)
 	if err != nil {
 		return nil, err
 	}
 	f.sources = append(f.sources, source)
 	parameters := astiav.AllocBuffersrcFilterContextParameters()
 	defer parameters.Free()
-	parameters.SetWidth(input.size.X)
-	parameters.SetHeight(input.size.Y)
-	parameters.SetPixelFormat(input.format)
-	parameters.SetColorSpace(input.colors.space)
-	parameters.SetColorRange(input.colors.levels)
-	parameters.SetTimeBase(astiav.NewRational(1, 1))
+	input.describe(parameters)
 	if err := source.SetParameters(parameters); err != nil {
 		return nil, err
 	}
@@ -113,6 +132,19 @@ func (f *filter) apply(frame *astiav.Frame) (*astiav.Frame, error) {
 		return nil, err
 	}
 	return f.pull()
+}
+
+// drain gives a frame to the only input, or nil to end it, and hands on all that comes out.
+func (f *filter) drain(frame *astiav.Frame, take func(*astiav.Frame) error) error {
+	err := f.push(0, frame)
+	for err == nil {
+		if frame, err = f.pull(); drained(err) {
+			return nil
+		} else if err == nil {
+			err = take(frame)
+		}
+	}
+	return err
 }
 
 func (f *filter) free() {

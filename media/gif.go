@@ -2,10 +2,13 @@ package media
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/gob"
 	"errors"
+	"fmt"
 	"image"
 	"io"
+	"math"
 	"os"
 
 	"github.com/asticode/go-astiav"
@@ -14,25 +17,35 @@ import (
 // gifSpool keeps a film's frames on disk, as PNGs, while it learns which colours they need.
 type gifSpool struct {
 	size    image.Point
+	dither  string
 	file    *os.File
 	records *gob.Encoder
 	png     *encoder
 	palette *filter
 }
 
-func newGIFSpool(folder string, size image.Point) (s *gifSpool, err error) {
-	file, err := os.CreateTemp(folder, ".gif-frames-")
+// gifPalette is what a quality buys: from 8 colours at 1 to all at 90, and above that the dither that hides their steps.
+func gifPalette(quality int) (colors int, dither string) {
+	const fewest, most, allAt = 8, 256, 90
+	switch {
+	case quality == 0 || quality > 95:
+		return most, "sierra2_4a"
+	case quality > allAt:
+		return most, "bayer:bayer_scale=5"
+	}
+	return int(math.Round(fewest * math.Pow(most/fewest, float64(quality-1)/(allAt-1)))), "none"
+}
+
+func newGIFSpool(folder string, size image.Point, quality int) (s *gifSpool, err error) {
+	file, err := namelessFile(folder)
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, err
 	}
-	s = &gifSpool{size: size, file: file, records: gob.NewEncoder(file)}
-	// With no name, it is gone however this process ends.
-	err = withoutPath(os.Remove(file.Name()))
+	colors, dither := gifPalette(quality)
+	s = &gifSpool{size: size, dither: dither, file: file, records: gob.NewEncoder(file)}
+	s.png, err = newEncoder(pngRecipe(true), size, astiav.NewRational(1, 1))
 	if err == nil {
-		s.png, err = newEncoder(pngRecipe(true), size, astiav.NewRational(1, 1))
-	}
-	if err == nil {
-		s.palette, err = newFilter("palettegen", rgbaShape(size))
+		s.palette, err = newFilter(fmt.Sprint("palettegen=max_colors=", colors), rgbaShape(size))
 	}
 	if err != nil {
 		s.free()
@@ -56,7 +69,7 @@ func (s *gifSpool) replay(take func(*astiav.Frame) error) error {
 	if err != nil {
 		return err
 	}
-	reduce, err := newFilter("[in1]paletteuse", rgbaShape(s.size), shapeOf(palette))
+	reduce, err := newFilter("[in1]paletteuse=dither="+s.dither, rgbaShape(s.size), shapeOf(palette))
 	if err != nil {
 		return err
 	}
@@ -72,6 +85,7 @@ func (s *gifSpool) replay(take func(*astiav.Frame) error) error {
 	var pngs pngDecoder
 	defer pngs.free()
 	var data []byte
+	still := stillPixels{colors: make([]uint32, s.size.X*s.size.Y), indexes: make([]byte, s.size.X*s.size.Y)}
 	for index := int64(0); ; index++ {
 		if err := records.Decode(&data); errors.Is(err, io.EOF) {
 			return nil
@@ -87,8 +101,30 @@ func (s *gifSpool) replay(take func(*astiav.Frame) error) error {
 		if err != nil {
 			return err
 		}
+		still.hold(reduced, frame, index == 0)
 		if err := take(reduced); err != nil {
 			return err
+		}
+	}
+}
+
+// stillPixels is each pixel of the frame before, and the index in the palette that it was given.
+type stillPixels struct {
+	colors  []uint32
+	indexes []byte
+}
+
+// hold gives a pixel that has not changed the index that it had. Dither would make it flicker, and the file pay for that.
+func (s stillPixels) hold(reduced, frame *astiav.Frame, isFirst bool) {
+	width := frame.Width()
+	for y := range frame.Height() {
+		colors, indexes := frameRow(frame, y, 4*width), frameRow(reduced, y, width)
+		for x := range indexes {
+			at, color := y*width+x, binary.NativeEndian.Uint32(colors[4*x:])
+			if color == s.colors[at] && !isFirst {
+				indexes[x] = s.indexes[at]
+			}
+			s.colors[at], s.indexes[at] = color, indexes[x]
 		}
 	}
 }

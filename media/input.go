@@ -38,6 +38,7 @@ func (l Limits) checkFrames(frames int64) error {
 type input struct {
 	limits       Limits
 	file         *os.File
+	fileBytes    int64
 	content      *io.SectionReader
 	source       *astiav.IOContext
 	format       *astiav.FormatContext
@@ -45,6 +46,7 @@ type input struct {
 	video, audio *astiav.Stream // at least one is there
 	outerColors  colors         // the container's tags for the video
 	cut          bool           // known from the start to end too soon
+	animation    *webpAnimation // nil unless it is an animated WebP
 	packet       *astiav.Packet
 	progress
 }
@@ -70,7 +72,7 @@ func (in *input) identify() error {
 	if err != nil {
 		return withoutPath(err)
 	}
-	in.content = io.NewSectionReader(in.file, 0, stat.Size())
+	in.content, in.fileBytes = io.NewSectionReader(in.file, 0, stat.Size()), stat.Size()
 	head := bytesAt(in.content, 0, int(min(stat.Size(), 512)))
 	var known bool
 	in.container, known = sniff(head)
@@ -82,8 +84,8 @@ func (in *input) identify() error {
 	case !known:
 		return faultf(ErrUnreadable,
 			"the file's content is not an image, a video or a sound, whatever its name says; send a format such as MP4, WebM, PNG, JPEG or WAV")
-	case begins(head, "RIFF????WEBPVP8X?????") && head[20]&2 != 0:
-		return faultf(ErrUnsupported, "animated WebP cannot be read; convert it to APNG, GIF or WebM")
+	case isAnimatedWebP(head):
+		return in.listWebPFrames(head)
 	case in.container.extension == "tiff" && tiffTag(in.content, compressionTag) == tiffJPEG: // FFmpeg gives a black picture, with no error
 		return faultf(ErrUnsupported, "a TIFF with JPEG compression cannot be read; save it with another compression, or as PNG or JPEG")
 	}
@@ -107,7 +109,7 @@ func (in *input) readHeader() (err error) {
 	}
 	in.format.SetPb(in.source)
 	var demuxer *astiav.InputFormat
-	if in.still() && in.container.extension != "png" { // which may turn out to be APNG
+	if in.animation != nil || in.still() && in.container.extension != "png" { // which may turn out to be APNG
 		demuxer = astiav.FindInputFormat(in.container.demuxer)
 	}
 	takeDemuxerErrors()
@@ -139,7 +141,10 @@ func (in *input) chooseStreams() error {
 			return err
 		}
 	}
-	if !in.still() {
+	if in.animation != nil {
+		in.format.Streams()[0].SetTimeBase(astiav.NewRational(1, 1000))
+		in.format.Streams()[0].SetAvgFrameRate(astiav.NewRational(0, 1))
+	} else if !in.still() {
 		if err := in.format.FindStreamInfo(nil); err != nil {
 			return in.unreadable(err)
 		}

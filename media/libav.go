@@ -65,6 +65,14 @@ func rawFormat(f *astiav.FormatContext) *C.AVFormatContext {
 	return *(**C.AVFormatContext)(unsafe.Pointer(f))
 }
 
+// copyProperties copies all of a frame but its pixels and their layout.
+func copyProperties(to, from *astiav.Frame) error {
+	if failure := C.av_frame_copy_props(rawFrame(to), rawFrame(from)); failure < 0 {
+		return astiav.Error(failure)
+	}
+	return nil
+}
+
 // frameRow returns the first n bytes of a row of a packed frame, in place.
 func frameRow(f *astiav.Frame, y, n int) []byte { return planeRow(f, 0, y, n) }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 
 	"github.com/asticode/go-astiav"
 )
@@ -51,6 +52,18 @@ func withoutPath(err error) error {
 		return fmt.Errorf("cannot %s the file: %w", pathErr.Op, pathErr.Err)
 	}
 	return err
+}
+
+// namelessFile is gone however this process ends.
+func namelessFile(folder string) (*os.File, error) {
+	file, err := os.CreateTemp(folder, ".spool-")
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		return nil, withoutPath(errors.Join(err, file.Close()))
+	}
+	return file, nil
 }
 
 func init() {

@@ -47,7 +47,7 @@ func (w *muxedWriter) start(path string) (err error) {
 		return err
 	}
 	if w.spec.Format == GIF {
-		if w.spool, err = newGIFSpool(filepath.Dir(path), w.spec.size()); err != nil {
+		if w.spool, err = newGIFSpool(filepath.Dir(path), w.spec.size(), w.spec.Quality); err != nil {
 			return err
 		}
 	}

@@ -65,7 +65,9 @@ func (in *input) read() *astiav.Packet {
 	}
 	in.packet.Unref()
 	var err error = astiav.ErrEof
-	if !in.still() || in.packets == 0 { // cameras put depth maps and films after a photograph
+	if in.animation != nil {
+		err = in.animation.readFrame(in.packet)
+	} else if !in.still() || in.packets == 0 { // cameras put depth maps and films after a photograph
 		err = in.format.ReadFrame(in.packet)
 	}
 	if takeDemuxerErrors() > 0 && in.container.demuxer == "matroska" {

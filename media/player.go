@@ -129,7 +129,7 @@ func (p *player) seek(ms float64) error {
 func (p *player) info(path string) (Info, error) {
 	info := Info{
 		Format: p.in.container.extension, Width: p.display.size.X, Height: p.display.size.Y,
-		Alpha: p.display.alpha, HDR: p.display.hdr, LeadMS: p.display.leadMS, Notes: p.display.notes,
+		Alpha: p.display.alpha, HDR: p.display.hdr, LeadMS: p.display.leadMS, Notes: p.display.notes, Sound: p.in.audio != nil,
 	}
 	video := p.in.video
 	if info.Still = p.in.oneImage(); info.Still {
@@ -162,6 +162,9 @@ func (p *player) info(path string) (Info, error) {
 
 // oneImage reports whether the file is a picture with no time to it.
 func (in *input) oneImage() bool {
+	if in.animation != nil {
+		return len(in.animation.frames) == 1 && !in.cut
+	}
 	return in.still() || (in.heif() || in.container.extension == "gif") && in.video != nil && in.video.NbFrames() == 1
 }
 

@@ -20,7 +20,7 @@ type prober struct {
 	frame        *astiav.Frame
 	times        timeline
 	leadMS       float64
-	sound        loudness
+	sound        *loudness
 	result       api.Probe
 }
 
@@ -31,7 +31,7 @@ func probe(path string, limits Limits, report reporter, played *player) (api.Pro
 		return api.Probe{}, err
 	}
 	defer in.close()
-	p := &prober{in: in, frame: astiav.AllocFrame()}
+	p := &prober{in: in, frame: astiav.AllocFrame(), sound: newLoudness()}
 	defer p.free()
 	if played != nil && errors.Is(played.stopped, io.EOF) {
 		p.times, p.leadMS, p.result.Video, p.result.Notes = played.times, played.display.leadMS, played.first, played.display.notes
@@ -96,7 +96,7 @@ func describeVideo(in *input, shown *display, first *astiav.Frame) *api.VideoPro
 	}
 }
 
-func (p *prober) heardSound() error { return p.sound.add(p.frame) }
+func (p *prober) heardSound() error { return p.sound.add(p.frame, p.in.audio.TimeBase()) }
 
 func (p *prober) conclude() (api.Probe, error) {
 	in, result := p.in, p.result
@@ -115,14 +115,28 @@ func (p *prober) conclude() (api.Probe, error) {
 		video.Frames, video.VariableRate = p.times.frames, p.times.variable(in.video.TimeBase())
 		if !in.oneImage() {
 			video.FPS, video.Loops = thousandths(p.times.fps(in.video.AvgFrameRate())), in.loops()
+			video.EndMS = thousandths(p.leadMS + p.times.lengthMS())
 		}
 	}
 	if p.audio != nil {
 		result.Audio = &api.AudioProbe{
 			Codec:    in.audio.CodecParameters().CodecID().Name(),
 			Channels: p.audio.context.ChannelLayout().Channels(), SampleRate: p.audio.context.SampleRate(),
-			PeakDB: decibels(p.sound.peak), RMSDB: decibels(p.sound.rms()),
 		}
+		originMS := p.sound.startMS
+		if result.Video != nil {
+			originMS = p.times.first - p.leadMS
+		}
+		result.Audio.EndMS = thousandths(p.sound.endMS - originMS)
+		if err := p.sound.describe(result.Audio); err != nil {
+			return api.Probe{}, err
+		}
+	}
+	if result.Bytes = in.fileBytes; result.DurationMS > 0 {
+		result.BitRate = int64(math.Round(8000 * float64(result.Bytes) / result.DurationMS))
+	}
+	if in.container.demuxer == "mov" && !in.heif() {
+		result.Faststart = new(indexComesFirst(in.content))
 	}
 	return result, nil
 }
@@ -133,6 +147,8 @@ func (in *input) loops() bool {
 	case "gif":
 		const room = 1 << 16 // comments and profiles may come before the block that says so
 		return bytes.Contains(bytesAt(in.content, 0, int(min(in.content.Size(), room))), []byte("\x21\xff\x0bNETSCAPE2.0"))
+	case "webp":
+		return in.animation.loops
 	case "apng":
 		control := pngChunk(in.content, "acTL")
 		return control != nil && !bytes.Equal(bytesAt(control, 4, 4), []byte{0, 0, 0, 1})
@@ -145,5 +161,6 @@ func thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }
 func (p *prober) free() {
 	p.video.free()
 	p.audio.free()
+	p.sound.free()
 	p.frame.Free()
 }

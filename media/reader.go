@@ -19,6 +19,7 @@ type Info struct {
 	FPS           float64 // on average; 0 for a still
 	Alpha         bool    // the pictures can hold transparency
 	Still         bool
+	Sound         bool     // the file has some
 	HDR           bool     // the levels are PQ or HLG, not sRGB; a note says so
 	Notes         []string // what had to be guessed, in sentences for the user
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/media/pcm"
 )
 
 // workerVariable, when set, makes any program that imports this package a worker and nothing else.
@@ -29,6 +30,8 @@ const (
 	opProbe operation = iota
 	opRetag
 	opMakeSeekable
+	opMix
+	opDub
 	opOpen
 	opNext
 	opAt
@@ -40,19 +43,23 @@ type request struct {
 	Path, Out string
 	Tags      api.ColorTags
 	MS        float64
+	Mix       string // the path of a file of pcm's samples
+	Cues      []pcm.Cue
+	Format    Format
 }
 
 type reply struct {
 	Fault *fault
 	EOF   bool
 	// Percent, if over 0, makes this a report on work that goes on: the answer is still to come.
-	Percent int
-	Copied  bool
-	Probe   api.Probe
-	Info    Info
-	AtMS    float64
-	Index   int
-	Changed []image.Rectangle // the parts of the canvas that were drawn anew
+	Percent         int
+	Copied          bool
+	SoundMS, PeakDB float64
+	Probe           api.Probe
+	Info            Info
+	AtMS            float64
+	Index           int
+	Changed         []image.Rectangle // the parts of the canvas that were drawn anew
 }
 
 func serveIfWorker() {
@@ -122,6 +129,10 @@ func (s *server) do(r request) (answer reply, err error) {
 		err = retag(r.Path, r.Out, r.Tags, s.limits, s.reporter())
 	case opMakeSeekable:
 		answer.Copied, err = makeSeekable(r.Path, r.Out, s.limits, s.reporter())
+	case opMix:
+		answer.SoundMS, err = mix(r.Path, r.Mix, r.Cues, s.limits, s.reporter())
+	case opDub:
+		answer.PeakDB, err = dub(r.Path, r.Mix, r.Out, r.Format, s.reporter())
 	case opOpen:
 		if answer.Info, err = s.open(r.Path); err != nil {
 			err = errors.Join(err, s.close())

@@ -11,6 +11,7 @@ import (
 
 const (
 	usualWebPQuality = 92
+	losslessQuality  = 100
 	maxWebPSide      = 16383
 )
 
@@ -37,7 +38,7 @@ func EncodeStill(w io.Writer, p *image.NRGBA, format Format, quality int) error 
 			return faultf(ErrInvalid, "WebP holds %d px a side at most; make the picture smaller, or ask for png", maxWebPSide)
 		}
 		settings := options{"quality": onScale(quality, 1, usualWebPQuality, 100), "compression_level": "2"}
-		if quality == 100 {
+		if quality == losslessQuality {
 			settings["lossless"], settings["quality"] = "1", "25" // there, quality means effort
 		}
 		return encodeOne(w, p, recipe{"libwebp", astiav.PixelFormatBgra, plainRGB, settings})

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/media/pcm"
 )
 
 // ErrKilled says that something else ended a worker, as the kernel does when memory is short. The file may be sound.
@@ -81,6 +82,23 @@ func (w *Workers) Retag(ctx context.Context, in, out string, tags api.ColorTags)
 func (w *Workers) MakeSeekable(ctx context.Context, in, out string) (copied bool, err error) {
 	answer, err := w.ask(ctx, request{Op: opMakeSeekable, Path: in, Out: out})
 	return answer.Copied, err
+}
+
+// Mix lays cues of a file's sound over the samples in the file at mix, whose length stays. soundMS is where the sound ends, or
+// some time after the cues do. It is 0 for a file that has none.
+func (w *Workers) Mix(ctx context.Context, path string, cues []pcm.Cue, mix string) (soundMS float64, err error) {
+	answer, err := w.ask(ctx, request{Op: opMix, Path: path, Cues: cues, Mix: mix})
+	return answer.SoundMS, err
+}
+
+// Dub copies a silent MP4, WebM or MOV to out, with the samples in the file at mix as its sound, and gives their peak in dBFS.
+// A failure leaves no file at out.
+func (w *Workers) Dub(ctx context.Context, film, mix, out string, format Format) (peakDB float64, err error) {
+	answer, err := w.ask(ctx, request{Op: opDub, Path: film, Mix: mix, Out: out, Format: format})
+	if err != nil {
+		_ = os.Remove(out) // there may be none yet
+	}
+	return answer.PeakDB, err
 }
 
 func (w *Workers) ask(ctx context.Context, r request) (reply, error) {

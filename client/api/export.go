@@ -4,6 +4,7 @@ package api
 type ExportRequest struct {
 	Scene
 	Judging
+	Soundtrack
 	Exports []Export `json:"exports,omitempty" ratchet:"replaces" doc:"Default: a 1600×1600 PNG at 1137 ms, and a 1080×1920 MP4 of 2 s at 30 fps."`
 	Matrix  bool     `json:"matrix,omitempty" ratchet:"keep=true" doc:"Every shape at every size."`
 }

@@ -12,6 +12,9 @@ type ProbeRequest struct {
 type Probe struct {
 	Format     string      `json:"format" doc:"The container's usual extension, told by content."`
 	DurationMS float64     `json:"duration_ms" doc:"The length that the file declares, else the length that decodes; 0 for a still image."`
+	Bytes      int64       `json:"bytes" doc:"The file's size."`
+	BitRate    int64       `json:"bit_rate,omitempty" doc:"Bits a second, of the whole file; absent in a still image."`
+	Faststart  *bool       `json:"faststart,omitempty" doc:"In MP4 and MOV, whether the index comes first, so that the file plays while it downloads."`
 	Complete   bool        `json:"complete" doc:"Whether the file decodes without error to its declared end."`
 	Video      *VideoProbe `json:"video,omitempty" doc:"The picture stream; absent in an audio file."`
 	Audio      *AudioProbe `json:"audio,omitempty" doc:"The sound; absent where there is none."`
@@ -30,7 +33,8 @@ type VideoProbe struct {
 	FPS           float64     `json:"fps" doc:"Frames a second, on average; 0 for a still image."`
 	VariableRate  bool        `json:"variable_rate" doc:"Whether frames are unevenly spaced in time."`
 	Frames        int         `json:"frames" doc:"How many frames decode, whatever the header claims."`
-	Loops         bool        `json:"loops" doc:"Whether the file asks to be played again and again, as a GIF or an APNG can."`
+	EndMS         float64     `json:"end_ms,omitempty" doc:"When the last frame ends; absent in a still image."`
+	Loops         bool        `json:"loops" doc:"Whether the file asks to be played again and again, as an animated image can."`
 	Alpha         bool        `json:"alpha" doc:"Whether the pictures can hold transparency."`
 	HDR           bool        `json:"hdr" doc:"Whether the transfer function is PQ or HLG."`
 	Color         ColorLayers `json:"color" doc:"The colour tags of each layer."`
@@ -38,11 +42,16 @@ type VideoProbe struct {
 
 // AudioProbe describes the sound of a file.
 type AudioProbe struct {
-	Codec      string  `json:"codec" doc:"The codec, as ffprobe names it."`
-	Channels   int     `json:"channels" doc:"Number of channels."`
-	SampleRate int     `json:"sample_rate" doc:"Samples a second in each channel."`
-	PeakDB     float64 `json:"peak_db" doc:"The largest sample in dBFS, no lower than -120."`
-	RMSDB      float64 `json:"rms_db" doc:"Root mean square of all samples in dBFS, no lower than -120."`
+	Codec       string  `json:"codec" doc:"The codec, as ffprobe names it."`
+	Channels    int     `json:"channels" doc:"Number of channels."`
+	SampleRate  int     `json:"sample_rate" doc:"Samples a second in each channel."`
+	PeakDB      float64 `json:"peak_db" doc:"The largest sample in dBFS, no lower than -120."`
+	RMSDB       float64 `json:"rms_db" doc:"Root mean square of all samples in dBFS, no lower than -120."`
+	LUFS        float64 `json:"lufs" doc:"Integrated loudness by EBU R 128, no lower than -70."`
+	TruePeakDB  float64 `json:"true_peak_db" doc:"The largest level between samples too, in dBTP."`
+	DrivenDB    float64 `json:"driven_db" doc:"peak_db, or where tops were cut off, the least peak that they can have had."`
+	FlatPercent float64 `json:"flat_percent" doc:"Samples at full scale that equal the two before them."`
+	EndMS       float64 `json:"end_ms" doc:"When the last sample ends, on the clock of the pictures."`
 }
 
 // ColorLayers holds the two places where a file can state its colours. Players differ in which they believe.
@@ -80,4 +89,28 @@ type MediaSpec struct {
 	FPS        float64 `json:"fps,omitempty" doc:"The mean rate, to 0.05%: 29.97 is not 30."`
 	DurationMS float64 `json:"duration_ms,omitempty" doc:"To half a frame, or with sound to 100 ms if that is more."`
 	Audio      *bool   `json:"audio,omitempty" doc:"Whether it has sound."`
+
+	Container  string `json:"container,omitempty" doc:"A probe's format, such as mp4. Commas part several, of which any will do."`
+	Codec      string `json:"codec,omitempty" doc:"The picture's, as ffprobe names it, such as h264. Commas part several."`
+	PixFmt     string `json:"pix_fmt,omitempty" doc:"As ffprobe names it, such as yuv420p. Commas part several."`
+	AudioCodec string `json:"audio_codec,omitempty" doc:"As ffprobe names it, such as aac. Commas part several."`
+	SampleRate int    `json:"sample_rate,omitempty" doc:"Of the sound, in Hz."`
+	Channels   int    `json:"channels,omitempty" doc:"Of the sound."`
+	Faststart  *bool  `json:"faststart,omitempty" doc:"Whether an MP4's or a MOV's index comes first, so that it plays while it downloads."`
+
+	MaxBytes      int64    `json:"max_bytes,omitempty" doc:"The largest size of the file."`
+	MinWidth      int      `json:"min_width,omitempty" doc:"In pixels, as displayed."`
+	MaxWidth      int      `json:"max_width,omitempty" doc:"In pixels, as displayed."`
+	MinHeight     int      `json:"min_height,omitempty" doc:"In pixels, as displayed."`
+	MaxHeight     int      `json:"max_height,omitempty" doc:"In pixels, as displayed."`
+	MinFPS        float64  `json:"min_fps,omitempty" doc:"The least mean rate."`
+	MaxFPS        float64  `json:"max_fps,omitempty" doc:"The greatest mean rate."`
+	MinDurationMS float64  `json:"min_duration_ms,omitempty" doc:"The least length."`
+	MaxDurationMS float64  `json:"max_duration_ms,omitempty" doc:"The greatest length."`
+	MinBitRate    int64    `json:"min_bit_rate,omitempty" doc:"Of the whole file, in bits a second."`
+	MaxBitRate    int64    `json:"max_bit_rate,omitempty" doc:"Of the whole file, in bits a second."`
+	MinLUFS       *float64 `json:"min_lufs,omitempty" doc:"The least integrated loudness, by EBU R 128."`
+	MaxLUFS       *float64 `json:"max_lufs,omitempty" doc:"The greatest integrated loudness, by EBU R 128."`
+	MinTruePeakDB *float64 `json:"min_true_peak_db,omitempty" doc:"The least true peak, in dBTP."`
+	MaxTruePeakDB *float64 `json:"max_true_peak_db,omitempty" doc:"The greatest true peak, in dBTP."`
 }

@@ -19,6 +19,9 @@ const (
 	NoBaseline     Code = "no_baseline"
 )
 
+// PageFaulty is why a strict render made no file: its page threw, or a request of its failed.
+const PageFaulty Code = "page_faulty"
+
 // NotSent is the reason that a client gives a result whose page asked for a file that is on disk and may not be uploaded.
 const NotSent Code = "not_sent"
 

@@ -51,15 +51,21 @@ type Job struct {
 
 // Open loads a scene and does its steps.
 func (j *Job) Open(ctx context.Context, s api.Scene) (scene.Scene, error) {
-	return j.open(ctx, s, false)
+	return j.open(ctx, s, page.Options{})
 }
 
 // OpenAnyStatus is Open, and shows an error page too.
 func (j *Job) OpenAnyStatus(ctx context.Context, s api.Scene) (scene.Scene, error) {
-	return j.open(ctx, s, true)
+	return j.open(ctx, s, page.Options{AnyStatus: true})
 }
 
-func (j *Job) open(ctx context.Context, s api.Scene, anyStatus bool) (scene.Scene, error) {
+// OpenToFilm is Open for a scene that a film is made of.
+func (j *Job) OpenToFilm(ctx context.Context, s api.Scene, filming scene.Filming) (scene.Scene, error) {
+	return j.open(ctx, s, page.Options{Filming: filming})
+}
+
+// open takes those of a page's options that are the caller's to choose.
+func (j *Job) open(ctx context.Context, s api.Scene, chosen page.Options) (scene.Scene, error) {
 	if err := scene.Validate("", s, j.Limits()); err != nil {
 		return nil, err
 	}
@@ -76,7 +82,7 @@ func (j *Job) open(ctx context.Context, s api.Scene, anyStatus bool) (scene.Scen
 		return nil, err
 	}
 	j.lease.SecureOrigin = j.runner.Policy.SecureOrigin(s.Source.URL)
-	return j.openPage(ctx, s, at, anyStatus)
+	return j.openPage(ctx, s, at, chosen)
 }
 
 func pageView(s api.Scene) api.View {
@@ -88,7 +94,7 @@ func pageView(s api.Scene) api.View {
 	return scene.Inherit(s.View, defaults)
 }
 
-func (j *Job) openPage(ctx context.Context, s api.Scene, at location, anyStatus bool) (scene.Scene, error) {
+func (j *Job) openPage(ctx context.Context, s api.Scene, at location, chosen page.Options) (scene.Scene, error) {
 	if j.page.Load() != nil {
 		return nil, errors.New("a job opened a page while another was open")
 	}
@@ -107,8 +113,8 @@ func (j *Job) openPage(ctx context.Context, s api.Scene, at location, anyStatus 
 	}
 	j.drewWith(s.View)
 	options := page.Options{
-		Scene: s, URL: at.pageURL, Tab: tab, Proxy: j.proxy.Address(), UploadOrigin: egress.Origin, AnyStatus: anyStatus,
-		Host: pageHost{j, j.proxy}, Log: j.log(),
+		Scene: s, URL: at.pageURL, Tab: tab, Proxy: j.proxy.Address(), UploadOrigin: egress.Origin,
+		AnyStatus: chosen.AnyStatus, Filming: chosen.Filming, Host: pageHost{j, j.proxy}, Log: j.log(),
 	}
 	if j.runner.LogProtocol {
 		options.ProtocolLog = options.Log
@@ -174,6 +180,11 @@ func (j *Job) Export(ctx context.Context, request api.RenderRequest, path string
 	}
 	_, err := output.Render(ctx, j, request, path)
 	return err
+}
+
+// ExportSound writes at path, as bare samples, the sound of the film that Export would make.
+func (j *Job) ExportSound(ctx context.Context, request api.RenderRequest, path string) error {
+	return output.Soundtrack(ctx, j, request, path)
 }
 
 // Upload gives the path on disk of an uploaded file, and records it as loaded or missing.

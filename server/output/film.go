@@ -3,6 +3,7 @@ package output
 import (
 	"cmp"
 	"context"
+	"os"
 	"time"
 
 	"github.com/vernier/vernier/client/api"
@@ -10,7 +11,6 @@ import (
 	"github.com/vernier/vernier/server/scene"
 )
 
-// writeFilm draws each frame while the one before it is decoded and encoded. At most three are held at once.
 func writeFilm(ctx context.Context, c *camera, path string) error {
 	request := c.request
 	fps := cmp.Or(request.FPS, scene.DefaultFPS)
@@ -21,6 +21,55 @@ func writeFilm(ctx context.Context, c *camera, path string) error {
 	if err := scene.ValidateFilm("", request.Format, durationMS, fps, c.job.Limits()); err != nil {
 		return err
 	}
+	frames := scene.FrameCount(durationMS, fps)
+	if scene.WantsSound(request.Soundtrack) {
+		return writeWithSound(ctx, c, frames, fps, path)
+	}
+	if err := writeFrames(ctx, c, frames, fps, path); err != nil {
+		return err
+	}
+	return reviewFilmed(ctx, c)
+}
+
+// writeWithSound makes the film silent first, since what a page plays is known only once it has run. It closes the scene.
+func writeWithSound(ctx context.Context, c *camera, frames int, fps float64, path string) (err error) {
+	sound := soundtrack{job: c.job, request: c.request, lengthMS: float64(frames) * 1000 / fps, path: c.job.Scratch("")}
+	silent := c.job.Scratch("")
+	defer func() { _, _ = os.Remove(sound.path), os.Remove(silent) }() // only to spare the disk: they go with the request anyway
+	if err := sound.addTracks(ctx); err != nil {
+		return err
+	}
+	if err := writeFrames(ctx, c, frames, fps, silent); err != nil {
+		return err
+	}
+	var plays []scene.Play
+	if c.request.PageAudio {
+		if plays, err = sound.playsOf(ctx, c.opened); err != nil {
+			return err
+		}
+	}
+	if err := reviewFilmed(ctx, c); err != nil {
+		return err
+	}
+	c.opened.Close()
+	if err := sound.addPlays(ctx, plays); err != nil {
+		return err
+	}
+	return sound.dub(ctx, silent, path)
+}
+
+func reviewFilmed(ctx context.Context, c *camera) error {
+	if scene.HoldsSound(c.request.Format) && !c.request.PageAudio {
+		if err := noteSoundLeftOut(ctx, c.job, c.opened); err != nil {
+			return err
+		}
+	}
+	return reviewPage(ctx, c.opened, c.request)
+}
+
+// writeFrames draws each frame while the one before it is decoded and encoded. At most three are held at once.
+func writeFrames(ctx context.Context, c *camera, frames int, fps float64, path string) error {
+	request := c.request
 	shot, err := c.shoot(ctx, request.AtMS)
 	if err != nil {
 		return err
@@ -31,7 +80,6 @@ func writeFilm(ctx context.Context, c *camera, path string) error {
 	if err := scene.ValidateSides("the canvas", request.Format, c.size.X, c.size.Y); err != nil {
 		return err
 	}
-	frames := scene.FrameCount(durationMS, fps)
 	film, err := media.NewFilm(path, media.FilmSpec{
 		Format: media.Format(request.Format), Width: c.size.X, Height: c.size.Y, FPS: fps, Quality: request.Quality, Alpha: c.mayBeTransparent(),
 	})

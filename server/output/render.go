@@ -39,6 +39,12 @@ var mediaTypes = map[string]string{
 	"mp4": "video/mp4", "webm": "video/webm", "mov": "video/quicktime", "gif": "image/gif", "apng": "image/apng",
 }
 
+var losslessFormats = []string{"png", "apng", formatPDF, formatDownload}
+
+func isFilm(request api.RenderRequest) bool {
+	return scene.MakesFilm(request.Format, request.DurationMS, request.FPS)
+}
+
 func invalid(format string, args ...any) error { return api.Problemf(api.Invalid, format, args...) }
 
 // ValidateRender refuses what can be known to be wrong without opening the scene.
@@ -49,6 +55,7 @@ func ValidateRender(request api.RenderRequest, limits api.ServiceLimits) error {
 		scene.Validate("", request.Scene, limits),
 		scene.OneOf("format", format, append(pictures, formatPDF, formatDownload)...),
 		scene.ValidateTime("at_ms", request.AtMS),
+		scene.ValidateSoundtrack(request.Soundtrack, request.Scene),
 		scene.ValidateFilm("", format, request.DurationMS, request.FPS, limits),
 		scene.Between("quality", float64(cmp.Or(request.Quality, 1)), 1, 100),
 		scene.ValidateSize("size", float64(request.Size.Width), float64(request.Size.Height), limits),
@@ -56,8 +63,12 @@ func ValidateRender(request api.RenderRequest, limits api.ServiceLimits) error {
 		return err
 	}
 	switch {
-	case !scene.IsFilm(format) && (request.DurationMS != 0 || request.FPS != 0):
-		return invalid("format %s is not a film; leave out duration_ms and fps, or ask for mp4, webm, mov, gif or apng", format)
+	case !isFilm(request) && (request.DurationMS != 0 || request.FPS != 0):
+		return invalid("format %s is not a film; leave out duration_ms and fps, or ask for mp4, webm, mov, gif, apng or webp", format)
+	case scene.WantsSound(request.Soundtrack) && !scene.HoldsSound(format):
+		return invalid("format %s holds no sound; leave out audio and page_audio, or ask for mp4, webm or mov", format)
+	case request.Quality%100 != 0 && slices.Contains(losslessFormats, format):
+		return invalid("format %s loses nothing, so it has no quality of %d; leave quality out, or ask for a format such as jpeg, webp or mp4", format, request.Quality)
 	case request.Size == api.Size{} && scene.FollowsPage(request.Scene):
 		return nil
 	case request.Size == api.Size{}:
@@ -74,7 +85,7 @@ func ValidateRender(request api.RenderRequest, limits api.ServiceLimits) error {
 // Render writes a valid request's file at path. A failure leaves no file there.
 func Render(ctx context.Context, job scene.Job, request api.RenderRequest, path string) (File, error) {
 	request.Format = cmp.Or(request.Format, "png")
-	opened, err := job.Open(ctx, request.Scene)
+	opened, err := open(ctx, job, request)
 	if err != nil {
 		return File{}, err
 	}
@@ -82,29 +93,34 @@ func Render(ctx context.Context, job scene.Job, request api.RenderRequest, path 
 	page, isPage := opened.(scene.Page)
 
 	switch {
-	case scene.IsFilm(request.Format):
+	case isFilm(request):
 		err = writeFilm(ctx, newCamera(job, opened, request), path)
 	case slices.Contains(scene.StillFormats, request.Format):
 		err = writeStill(ctx, newCamera(job, opened, request), path)
 	case !isPage:
 		err = invalid("format %s needs a page, and the source is an image or a video; ask for another format", request.Format)
 	case request.Format == formatPDF:
-		err = writePDF(ctx, page, request.AtMS, path)
+		err = writePDF(ctx, page, request, path)
 	default:
-		return download(ctx, page, request.AtMS)
-	}
-	if err == nil {
-		err = noteFlaws(ctx, opened)
+		return download(ctx, page, request)
 	}
 	if err != nil {
+		_ = os.Remove(path) // there may be none
 		return File{}, clip.Problem(err)
 	}
 	return File{Path: path, MediaType: mediaTypes[request.Format], Name: "render." + request.Format}, nil
 }
 
+func open(ctx context.Context, job scene.Job, request api.RenderRequest) (scene.Scene, error) {
+	return job.OpenToFilm(ctx, request.Scene, scene.Filming{UntilMS: request.AtMS + request.DurationMS, Sound: request.PageAudio})
+}
+
 func writeStill(ctx context.Context, c *camera, path string) error {
 	shot, err := c.shoot(ctx, c.request.AtMS)
 	if err != nil {
+		return err
+	}
+	if err := reviewPage(ctx, c.opened, c.request); err != nil {
 		return err
 	}
 	if ready := shot.PNG(); ready != nil && c.request.Format == "png" && c.request.Size == (api.Size{}) {
@@ -122,18 +138,24 @@ func writeStill(ctx context.Context, c *camera, path string) error {
 	})
 }
 
-func writePDF(ctx context.Context, page scene.Page, atMS float64, path string) error {
-	if err := page.Seek(ctx, atMS); err != nil {
+func writePDF(ctx context.Context, page scene.Page, request api.RenderRequest, path string) error {
+	if err := page.Seek(ctx, request.AtMS); err != nil {
 		return err
 	}
-	return writeFile(path, func(file *os.File) error { return page.PDF(ctx, file) })
+	if err := writeFile(path, func(file *os.File) error { return page.PDF(ctx, file) }); err != nil {
+		return err
+	}
+	return reviewPage(ctx, page, request)
 }
 
-func download(ctx context.Context, page scene.Page, atMS float64) (File, error) {
-	if err := page.Seek(ctx, atMS); err != nil {
+func download(ctx context.Context, page scene.Page, request api.RenderRequest) (File, error) {
+	if err := page.Seek(ctx, request.AtMS); err != nil {
 		return File{}, err
 	}
 	saved, err := page.Download(ctx)
+	if err == nil && request.Strict {
+		err = refuseFaults(ctx, page)
+	}
 	mediaType := cmp.Or(mime.TypeByExtension(filepath.Ext(saved.Name)), "application/octet-stream")
 	return File{Path: saved.Path, MediaType: mediaType, Name: saved.Name}, err
 }
@@ -210,12 +232,4 @@ func pictureAt(ctx context.Context, opened scene.Scene, atMS float64) (*image.NR
 		return nil, err
 	}
 	return opened.Picture(ctx)
-}
-
-// noteFlaws follows a scene's last picture.
-func noteFlaws(ctx context.Context, opened scene.Scene) error {
-	if page, isPage := opened.(scene.Page); isPage {
-		return page.NoteFlaws(ctx)
-	}
-	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/browser"
+	"github.com/vernier/vernier/server/scene"
 )
 
 // Options says what to open.
@@ -24,6 +25,8 @@ type Options struct {
 	UploadOrigin string
 	// AnyStatus shows a document whose status is 400 or more, which is otherwise a LoadFailed problem.
 	AnyStatus bool
+	// Filming is empty unless a film is made of the page.
+	Filming scene.Filming
 	// EveryTick draws every tick and takes every picture, also those that could be skipped. The pixels are the same.
 	EveryTick bool
 	// Patience may leave any of its fields at 0, for the default.

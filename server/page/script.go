@@ -24,7 +24,8 @@ var (
 	workerScript = bundle.Join(scriptFiles, "scripts",
 		"hooks.js", "random.js", "clock.js", "callbacks.js", "gsap.js", "work.js", "network.js", "workers.js")
 	documentScript = workerScript + bundle.Join(scriptFiles, "scripts",
-		"tree.js", "listeners.js", "styles.js", "hover.js", "video.js", "undecoded.js", "transitions.js", "motion.js", "moments.js", "controls.js",
+		"tree.js", "listeners.js", "styles.js", "hover.js", "sound.js", "video.js", "webaudio.js", "audiosources.js", "undecoded.js",
+		"transitions.js", "motion.js", "moments.js", "controls.js",
 		"values.js", "tofu.js", "broken.js", "scheme.js", "scrollers.js", "covers.js", "seen.js", "reader.js", "tour.js", "unclipped.js", "ignored.js",
 		"trial.js", "rest.js", "toolkit.js")
 )
@@ -43,6 +44,9 @@ type scriptSettings struct {
 	CSS       string   `json:"css"`
 	Hide      []string `json:"hide"`
 	Unclipped bool     `json:"unclipped"`
+
+	RecordsSound bool    `json:"recordsSound"`
+	AudioSeconds float64 `json:"audioSeconds"`
 }
 
 // ownScriptURL names our scripts in stack traces, so that they can be left out of a page's errors.

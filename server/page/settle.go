@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,6 +15,7 @@ type status struct {
 	Undrawn        bool     `json:"undrawn"`
 	NeedsPreparing bool     `json:"needsPreparing"`
 	NowMS          int64    `json:"nowMs"`
+	AudioStopMS    int64    `json:"audioStopMs"`
 }
 
 // mediaWork is what a status calls a video or a sound that is loading or seeking.
@@ -26,6 +28,9 @@ func combined(each []status) (all status) {
 		all.Undrawn = all.Undrawn || one.Undrawn
 		all.NeedsPreparing = all.NeedsPreparing || one.NeedsPreparing
 		all.NowMS = one.NowMS
+		if one.AudioStopMS > 0 {
+			all.AudioStopMS = min(cmp.Or(all.AudioStopMS, one.AudioStopMS), one.AudioStopMS)
+		}
 	}
 	return all
 }
@@ -42,7 +47,7 @@ func (c *virtualClock) catchUp(ctx context.Context, requestEnded bool) (status, 
 	if len(each) > 0 {
 		c.aheadUS = max(0, all.NowMS-c.pageMS-c.driftUS/1000) * 1000
 	}
-	c.needsPreparing, c.undrawn = all.NeedsPreparing, all.Undrawn
+	c.needsPreparing, c.undrawn, c.audioStopMS = all.NeedsPreparing, all.Undrawn, all.AudioStopMS
 	return all, err
 }
 

@@ -37,6 +37,7 @@ type virtualClock struct {
 	undrawn        bool    // no frame had reached the main document when it was last asked
 	warmed         int     // the count of main documents when one was last given its first frames
 	needsPreparing bool
+	audioStopMS    int64 // the next timer of a document whose Web Audio runs, or 0
 
 	lastPNG []byte
 	damaged bool // the last frame changed a pixel
@@ -157,6 +158,13 @@ func (c *virtualClock) follow(ctx context.Context, baseTicks float64) error {
 
 // advance passes time up to atMS, with no frame on the way.
 func (c *virtualClock) advance(ctx context.Context, atMS int64) error {
+	if err := c.stopBeforeTimers(ctx, atMS); err != nil {
+		return err
+	}
+	return c.pass(ctx, atMS)
+}
+
+func (c *virtualClock) pass(ctx context.Context, atMS int64) error {
 	us := (atMS - c.pageMS) * 1000
 	driftUS := c.driftUS
 	if driftUS > maxDriftUS {

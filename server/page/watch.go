@@ -52,14 +52,15 @@ type watch struct {
 	logins              logins
 	refusedCertificates map[string]string // the error, by origin
 	downloads           downloads
+	recording           recording
 }
 
 func newWatch(p *Page, mainFrame cdp.FrameID) *watch {
 	w := &watch{
 		page: p, mainFrame: mainFrame, changed: make(chan struct{}, 1),
 		parents: map[cdp.FrameID]cdp.FrameID{}, loading: map[cdp.FrameID]bool{}, requests: newRequests(),
-		refusedCertificates: map[string]string{},
-		logins:              logins{byOrigin: map[string]*url.Userinfo{}, offered: map[fetch.RequestID]bool{}},
+		refusedCertificates: map[string]string{}, recording: newRecording(),
+		logins: logins{byOrigin: map[string]*url.Userinfo{}, offered: map[fetch.RequestID]bool{}},
 	}
 	w.listenTo(p.session)
 	return w
@@ -133,7 +134,7 @@ func (w *watch) hear(from browser.Session, method cdproto.MethodType, params jso
 	case cdproto.EventEmulationVirtualTimeBudgetExpired:
 		w.budgetsSpent++
 	case cdproto.EventRuntimeBindingCalled:
-		w.hearScript(event[runtime.EventBindingCalled](params).Payload)
+		w.hearScript(event[runtime.EventBindingCalled](params))
 	case cdproto.EventInspectorTargetCrashed:
 		if from == w.page.session {
 			w.page.end(api.Problemf(api.PageCrashed, "the page crashed its renderer, most often by using more memory than the limit of %d MiB",
@@ -164,8 +165,8 @@ func (w *watch) hear(from browser.Session, method cdproto.MethodType, params jso
 	}
 }
 
-func (w *watch) hearScript(payload string) {
-	switch kind, text, _ := strings.Cut(payload, " "); kind {
+func (w *watch) hearScript(told runtime.EventBindingCalled) {
+	switch kind, text, _ := strings.Cut(told.Payload, " "); kind {
 	case "work":
 		w.signsOfWork++
 	case "uncontrolled":
@@ -178,6 +179,12 @@ func (w *watch) hearScript(payload string) {
 		go w.drawThroughSwap(w.anyDocuments)
 	case "unplayable":
 		w.hearUnplayable(text)
+	case "sounded":
+		w.recording.sounded = true
+	case "play":
+		w.hearPlay(told.ExecutionContextID, text)
+	case "sound-bytes":
+		w.hearSoundBytes(told.ExecutionContextID, text)
 	case "note":
 		w.page.options.Host.Note(text)
 	}
@@ -201,8 +208,10 @@ func (w *watch) hearFrames(from browser.Session, method cdproto.MethodType, para
 	case cdproto.EventRuntimeExecutionContextDestroyed:
 		unique := event[runtime.EventExecutionContextDestroyed](params).ExecutionContextUniqueID
 		w.docs = slices.DeleteFunc(w.docs, func(d document) bool { return d.unique == unique })
+		w.hearDocumentEnd()
 	case cdproto.EventRuntimeExecutionContextsCleared:
 		w.docs = nil
+		w.hearDocumentEnd()
 	case cdproto.EventPageFrameAttached:
 		attached := event[cdppage.EventFrameAttached](params)
 		w.parents[attached.FrameID] = attached.ParentFrameID

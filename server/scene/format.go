@@ -16,8 +16,13 @@ var (
 	FilmFormats  = []string{"mp4", "webm", "mov", "gif", "apng"}
 )
 
-// IsFilm says whether a format holds many frames.
+// IsFilm says whether a format always holds many frames.
 func IsFilm(format string) bool { return slices.Contains(FilmFormats, format) }
+
+// MakesFilm says whether a request for a format is for a film. WebP is one where it is given a length or a rate.
+func MakesFilm(format string, durationMS, fps float64) bool {
+	return IsFilm(format) || format == "webp" && (durationMS != 0 || fps != 0)
+}
 
 // HoldsAlpha says whether a format can be transparent at all.
 func HoldsAlpha(format string) bool { return format != "jpeg" && format != "mp4" }
@@ -31,7 +36,7 @@ func ValidateFilm(prefix, format string, durationMS, fps float64, limits api.Ser
 	const (
 		fastest     = 240
 		fastestGIF  = 50 // browsers stretch a delay under 20 ms to 100 ms
-		fastestAPNG = 90 // and in an APNG, one under 11 ms
+		fastestAPNG = 90 // and in an APNG or a WebP, one under 11 ms
 	)
 	if fps == 0 {
 		fps = DefaultFPS
@@ -45,8 +50,8 @@ func ValidateFilm(prefix, format string, durationMS, fps float64, limits api.Ser
 	if format == "gif" && fps > fastestGIF {
 		return invalid("%sfps is %g, and browsers play a GIF of over %d fps slowly; lower it, or use apng or webm", prefix, fps, fastestGIF)
 	}
-	if format == "apng" && fps > fastestAPNG {
-		return invalid("%sfps is %g, and browsers play an APNG of over %d fps at 10; lower it, or use webm or mov", prefix, fps, fastestAPNG)
+	if (format == "apng" || format == "webp") && fps > fastestAPNG {
+		return invalid("%sfps is %g, and browsers play an APNG or a WebP of over %d fps at 10; lower it, or use webm or mov", prefix, fps, fastestAPNG)
 	}
 	if frames := FrameCount(durationMS, fps); frames > limits.Frames {
 		return invalid("%sduration_ms of %.10g at %g fps is %d frames; the limit is %d, so shorten the film or lower fps",

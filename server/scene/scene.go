@@ -12,6 +12,7 @@ import (
 	"io"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/media/pcm"
 )
 
 // Job is what one admitted request may do. It is never the pool, so nothing can deadlock.
@@ -20,12 +21,21 @@ type Job interface {
 	Open(ctx context.Context, scene api.Scene) (Scene, error)
 	// OpenAnyStatus is Open for a check that judges an error page, where Open would fail with LoadFailed.
 	OpenAnyStatus(ctx context.Context, scene api.Scene) (Scene, error)
+	// OpenToFilm is Open for a scene that a film is made of.
+	OpenToFilm(ctx context.Context, scene api.Scene, filming Filming) (Scene, error)
 	// OpenFile opens an image or video at a path that Upload or Scratch gave.
 	OpenFile(ctx context.Context, path string, view api.View) (Clip, error)
 	// Probe decodes the whole of a media file at a path that Upload or Scratch gave.
 	Probe(ctx context.Context, path string) (api.Probe, error)
 	// Export writes a scene to a path that Scratch gave, just as the render route would.
 	Export(ctx context.Context, request api.RenderRequest, path string) error
+	// ExportSound writes at a path that Scratch gave, as pcm's samples, the sound of the film that Export would make.
+	ExportSound(ctx context.Context, request api.RenderRequest, path string) error
+	// Mix lays cues of a media file's sound over a file of pcm's samples. soundMS is where that sound ends, or some time
+	// after the cues do; it is 0 if there is none.
+	Mix(ctx context.Context, path string, cues []pcm.Cue, mix string) (soundMS float64, err error)
+	// Dub copies a silent film to out, with a file of pcm's samples as its sound, and gives their peak in dBFS.
+	Dub(ctx context.Context, film, mix, out, format string) (peakDB float64, err error)
 	// Steadiness is an Unsteady problem if real time changes the picture of a page that the job has opened.
 	Steadiness(ctx context.Context) error
 	// Upload gives the path on disk of an uploaded file, and records it as loaded.
@@ -126,6 +136,8 @@ type Page interface {
 	NameState(name string)
 	// BrokenMedia gives the images and videos on the canvas that do not decode, or did not come. It may pass a little time.
 	BrokenMedia(ctx context.Context) ([]BrokenMedium, error)
+	// Sound is what the page has played so far, with times counted as Seek's are. It has plays only if the page was opened to record them.
+	Sound(ctx context.Context) (Sound, error)
 	// Download waits for the file that the steps made the page save.
 	Download(ctx context.Context) (Download, error)
 	// PDF prints the page as it is now.

@@ -3,9 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,39 +19,88 @@ import (
 	"github.com/vernier/vernier/client/internal/flagset"
 	"github.com/vernier/vernier/client/internal/output"
 	"github.com/vernier/vernier/client/internal/request"
+	"github.com/vernier/vernier/client/internal/rows"
 	"github.com/vernier/vernier/client/internal/source"
 )
 
 func renderCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "render SOURCE",
-		Short: "Make a picture or a film of a page, an image or a video",
+		Use:   "render SOURCE...",
+		Short: "Make a screenshot or a video of a page, an image or a video",
 		Example: `  vernier render cube.html --at-ms 1500 -o cube.png
-  vernier render cube.html --width 1080 --height 1920 -o cube.mp4`,
+  vernier render cube.html --width 1080 --height 1920 -o cube.mp4
+  vernier render promo.html --duration-ms 4000 --page-audio --audio music.mp3 -o promo.mp4
+  vernier render promo.html --data rows.csv -o 'out/{id}.mp4'`,
 		Args: argumentsAtLeast(1, "a SOURCE"),
 	}
 	flags := cmd.Flags()
-	out := flags.StringP("out", "o", "", "the `file` to write, or - for stdout (default: the source's name with the format's extension)")
+	out := flags.StringP("out", "o", "", "the `file` to write, - for stdout, or for several a folder or a name with {fields} (default: the source's name)")
+	data := flags.String("data", "", "a CSV or JSON `file`: each row makes a file, and its fields are the page's query")
 	scene := flagset.NewScene(cmd)
 	flagset.Field(scene.Request, flags.String, "format", "the file's `format`, such as png or mp4 (default: by --out, else png)")
 	flagset.Field(scene.Request, flags.Float64, "at_ms", "the moment of a still, or the start of a film, in `ms`")
 	flagset.Field(scene.Request, flags.Float64, "duration_ms", "a film's length in `ms` (default: one loop)")
 	flagset.Field(scene.Request, flags.Float64, "fps", "a film's `frames` a second (default 30)")
 	flagset.Field(scene.Request, flags.Int, "quality", "a `number` from 1 to 100, for lossy formats")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return render(cmd.Context(), a, scene, args, *out) }
+	scene.AddAudio()
+	flagset.Field(scene.Request, flags.Bool, "page_audio", "record what the page plays, or keep a video's sound")
+	flagset.Field(scene.Request, flags.Bool, "strict", "fail, and make no file, if the page threw or missed a file")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return render(cmd.Context(), a, scene, args, *data, *out)
+	}
 	return cmd
 }
 
-func render(ctx context.Context, a *app, scene *flagset.Scene, arguments []string, out string) error {
-	from, wanted, err := oneSource[api.RenderRequest](a, scene, "render", arguments)
+func render(ctx context.Context, a *app, scene *flagset.Scene, arguments []string, data, out string) error {
+	options, sources, err := scene.Resolve(arguments, a.Stderr)
+	if err != nil {
+		return err
+	}
+	var table rows.Table
+	if data != "" {
+		text, err := scene.ReadFile(data)
+		if err == nil {
+			table, err = rows.Read(text)
+		}
+		if err != nil {
+			return exit.Usagef("--data %s: %w", data, err)
+		}
+	}
+	if len(sources) > 1 || data != "" || strings.HasSuffix(out, "/") || strings.Contains(out, "{"+sourceField+"}") {
+		return renderBatch(ctx, a, scene, options, sources, table, out)
+	}
+	from := sources[0]
+	wanted, err := request.Typed[api.RenderRequest](options.For(from))
 	if err != nil {
 		return err
 	}
 	wanted.Format = cmp.Or(wanted.Format, formatOf(out))
-	return a.fetch(ctx, "rendering", scene, from, cmp.Or(out, stem(from)+"."+wanted.Format),
-		func(ctx context.Context, service *client.Client) (*client.Stream, error) {
-			return service.Render(ctx, wanted, client.Needed(from.Root))
-		})
+	out = cmp.Or(out, stem(from)+"."+wanted.Format)
+	wanted, uploads, tracks := withTracks(wanted, from)
+	if err := a.checkOut(out, tracks); err != nil {
+		return err
+	}
+	return a.fetch(ctx, "rendering", scene, from, out, func(ctx context.Context, service *client.Client) (*client.Stream, error) {
+		return service.Render(ctx, wanted, uploads...)
+	})
+}
+
+// withTracks gives a render's uploads. A track is named as the user would, from the working folder, so one that lies outside
+// the source's root is sent by itself. paths are the tracks on disk.
+func withTracks(wanted api.RenderRequest, from source.Source) (_ api.RenderRequest, uploads []client.Upload, paths []string) {
+	wanted.Audio = slices.Clone(wanted.Audio)
+	for i, track := range wanted.Audio {
+		if info, err := os.Stat(track.File); err != nil || info.IsDir() {
+			continue // it may be named from the root
+		}
+		name, isUnder := from.NameOf(track.File)
+		if !isUnder {
+			name = fmt.Sprintf("track-%d/%s", i+1, strings.TrimLeft(filepath.Base(track.File), "."))
+			uploads = append(uploads, client.FileAs(name, track.File))
+		}
+		wanted.Audio[i].File, paths = name, append(paths, track.File)
+	}
+	return wanted, append(uploads, client.Needed(from.Root)), paths
 }
 
 // oneSource gives the source and the request of a command that makes one file.
@@ -80,7 +132,7 @@ func (a *app) fetch(ctx context.Context, label string, scene *flagset.Scene, fro
 		if stream, err = ask(ctx, service); err != nil {
 			return err
 		}
-		return saveStream(stream, out, scene.Inputs(from, stream.Uploaded))
+		return saveInFolder(stream, out, scene.Inputs(from, stream.Uploaded))
 	})
 	if err != nil {
 		return err
@@ -112,10 +164,18 @@ func (a *app) checkOut(out string, inputs []string) error {
 		}
 		return nil
 	}
-	if err := output.Check(out, inputs); err != nil {
+	if err := output.CheckFolders(out, inputs); err != nil {
 		return exit.AsUsage(err)
 	}
 	return nil
+}
+
+// saveInFolder is saveStream, and makes the file's folder first.
+func saveInFolder(stream *client.Stream, out string, inputs []string) error {
+	if err := os.MkdirAll(filepath.Dir(out), 0o777); err != nil {
+		return errors.Join(err, stream.Close())
+	}
+	return saveStream(stream, out, inputs)
 }
 
 func saveStream(stream *client.Stream, out string, inputs []string) error {

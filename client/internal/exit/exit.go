@@ -58,6 +58,9 @@ func CodeOf(err error) Code {
 	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.Invalid {
 		return Usage
 	}
+	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.PageFaulty {
+		return Failed
+	}
 	return CouldNotRun
 }
 

@@ -1,7 +1,6 @@
 package flagset
 
 import (
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -102,21 +101,7 @@ func (f *Request) addCheckOption(option CheckOption, usage string) {
 				value, err := f.readJSON(argument)
 				return r.With(name, value), err
 			}
-			if _, isList := r[name].([]any); r[name] != nil && !isList {
-				return nil, errors.New("--request gives this option too, and not as a list")
-			}
-			if option.kind.Elem().Kind() == reflect.String {
-				return r.Appended(name, argument), nil
-			}
-			value, err := f.readJSON(argument)
-			items, isList := value.([]any)
-			if !isList {
-				items = []any{value}
-			}
-			for _, item := range items {
-				r = r.Appended(name, item)
-			}
-			return r, err
+			return f.appendItem(r, name, option.kind.Elem(), argument)
 		})
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/client/internal/exit"
 	"github.com/vernier/vernier/client/internal/request"
 )
@@ -57,7 +60,7 @@ func (f *Request) fileField(path, usage string, convert func(text []byte) (any, 
 	name := flagName(path)
 	file := f.set.String(name, "", usage)
 	f.edits = append(f.edits, edit{name, func(r request.Options) (request.Options, error) {
-		text, err := f.readFile(*file)
+		text, err := f.ReadFile(*file)
 		if err != nil {
 			return nil, err
 		}
@@ -79,11 +82,51 @@ func (f *Request) repeated(name, usage string, apply func(r request.Options, arg
 	}})
 }
 
+// appendJSON adds to the list at name the item, or the list of items, that an argument gives as JSON.
+func (f *Request) appendJSON(r request.Options, name, argument string) (request.Options, error) {
+	value, err := f.readJSON(argument)
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	for _, item := range items {
+		r = r.Appended(name, item)
+	}
+	return r, err
+}
+
+// AddAudio adds --audio, which takes a track as JSON or just the name of its file.
+func (f *Request) AddAudio() {
+	f.repeated("audio", "a sound `FILE` to mix in, or JSON with file, at_ms, volume, loop and so on; repeatable",
+		func(r request.Options, argument string) (request.Options, error) {
+			return f.appendItem(r, "audio", reflect.TypeFor[api.Track](), argument)
+		})
+}
+
+var startOfJSON = regexp.MustCompile(`^\s*(@|\[\s*[\]{"]|\{\s*["}])`)
+
+// appendItem adds to a list of objects of some type. Where that has a file, the name of one stands for the whole item.
+func (f *Request) appendItem(r request.Options, name string, item reflect.Type, argument string) (request.Options, error) {
+	if _, isList := r[name].([]any); r[name] != nil && !isList {
+		return nil, errors.New("--request gives this option too, and not as a list")
+	}
+	if item.Kind() == reflect.String {
+		return r.Appended(name, argument), nil
+	}
+	if item.Kind() == reflect.Struct && !startOfJSON.MatchString(argument) && !strings.ContainsAny(argument, `":`) {
+		if _, hasFile := item.FieldByName("File"); hasFile {
+			return r.Appended(name, map[string]any{"file": argument}), nil
+		}
+	}
+	return f.appendJSON(r, name, argument)
+}
+
 func flagName(path string) string {
 	return strings.ReplaceAll(path[strings.LastIndex(path, ".")+1:], "_", "-")
 }
 
-func (f *Request) readFile(path string) ([]byte, error) {
+// ReadFile gives the text of a file that a flag names, which no output may then replace.
+func (f *Request) ReadFile(path string) ([]byte, error) {
 	f.read = append(f.read, path)
 	return readText(path)
 }
@@ -92,7 +135,7 @@ func (f *Request) readFile(path string) ([]byte, error) {
 func (f *Request) readJSON(argument string) (value any, err error) {
 	text := []byte(argument)
 	if path, ok := strings.CutPrefix(argument, "@"); ok {
-		if text, err = f.readFile(path); err != nil {
+		if text, err = f.ReadFile(path); err != nil {
 			return nil, err
 		}
 	}

@@ -36,6 +36,17 @@ func Check(path string, inputs []string) error {
 	return nil
 }
 
+// CheckFolders is Check for a path whose folders will be made.
+func CheckFolders(path string, inputs []string) error {
+	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(folder); err == nil {
+			break
+		}
+		path = folder
+	}
+	return Check(path, inputs)
+}
+
 // Write saves all of content at path. On any error, what was there stays.
 func Write(path string, content io.Reader, inputs []string) error {
 	if err := Check(path, inputs); err != nil {

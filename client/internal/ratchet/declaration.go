@@ -31,7 +31,7 @@ const (
 	replaces direction = "replaces" // a list in place of the check's own stays set, and loses no entry
 	picks    direction = "picks"    // the same, or it is taken out, as the check finds at least as much by itself
 	fields   direction = "fields"   // those that each field of an object declares
-	demands  direction = "demands"  // an object gains a member
+	demands  direction = "demands"  // an object gains a member, or one named min_ rises, or one named max_ falls
 	limits   direction = "limits"   // the bounds of each rule move inward
 	items    direction = "items"    // each named item of a list stays, and changes only in its bound, higher and lower fields
 	bound    direction = "bound"    // the min or the max of an item moves inward

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/client/internal/canonical"
@@ -46,7 +47,7 @@ func (c *comparison) compare(path string, d declaration, before, after any) {
 		c.compareFields(path+".", d.members, was, is)
 	case d.direction == demands:
 		for _, key := range changedKeys(was, is) {
-			c.compare(path+"."+key, declaration{direction: set}, was[key], is[key])
+			c.compare(path+"."+key, demandOf(key, was[key], is[key]), was[key], is[key])
 		}
 	case d.direction == limits:
 		for _, rule := range changedKeys(was, is) {
@@ -70,6 +71,18 @@ func (c *comparison) compare(path string, d declaration, before, after any) {
 	default:
 		c.say("%s changed from %s to %s", path, show(before), show(after))
 	}
+}
+
+// demandOf declares a member of an object of demands. One whose name says that it is a bound may also move inward.
+func demandOf(name string, before, after any) declaration {
+	switch {
+	case asNumber(before) == nil || asNumber(after) == nil:
+	case strings.HasPrefix(name, "min_") && *asNumber(after) != 0: // 0 can stand for no bound
+		return declaration{direction: higher}
+	case strings.HasPrefix(name, "max_") && *asNumber(after) != 0:
+		return declaration{direction: lower}
+	}
+	return declaration{direction: set}
 }
 
 // allows reports whether a change of the option as a whole asks at least as much.

@@ -58,6 +58,15 @@ func (c *Console) PrintComparison(labelA, labelB, file string, found *api.Compar
 
 // PrintSaved prints where a file went, and what the service remarked on while it made it.
 func (c *Console) PrintSaved(label string, stream *client.Stream, out string) {
+	c.printSaved(label, "", stream, out)
+}
+
+// PrintSavedAmong is PrintSaved for one file of several, whose remarks must say which they are about.
+func (c *Console) PrintSavedAmong(label string, stream *client.Stream, out string) {
+	c.printSaved(label, out+": ", stream, out)
+}
+
+func (c *Console) printSaved(label, remarkPrefix string, stream *client.Stream, out string) {
 	if c.JSON {
 		c.Stdout.JSON(struct {
 			Source    string   `json:"source"`
@@ -69,7 +78,7 @@ func (c *Console) PrintSaved(label string, stream *client.Stream, out string) {
 		return
 	}
 	for _, remark := range describe.Remarks(stream.Notes, stream.Missing) {
-		c.Stderr.Linef("%s", remark)
+		c.Stderr.Linef("%s%s", remarkPrefix, remark)
 	}
 	if out != output.Stdout {
 		c.Stdout.Linef("%s", out)

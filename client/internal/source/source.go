@@ -122,6 +122,11 @@ func file(label, path, query, root string) (Source, error) {
 	return Source{Label: label, File: nameUnder(root, path) + query, Path: path, Root: root}, nil
 }
 
+// NameOf is the name under which a file on disk is sent with the source, if it can be.
+func (s Source) NameOf(path string) (name string, isUnderRoot bool) {
+	return nameUnder(s.Root, path), holds(s.Root, path)
+}
+
 func holds(root, path string) bool {
 	opened, err := needs.OpenRoot(root)
 	if err != nil {

@@ -49,6 +49,8 @@ func rules(boxLimit float64) []check.Rule {
 		colortags.LayersRule,
 		{Name: "alpha", Unit: "%", Limit: check.AtMost(0.05), About: "Pixels that are not as transparent, or as opaque, as on the screen."},
 		{Name: "loop-seam", Unit: "ratio", Limit: check.AtMost(2), About: "The step from the last frame of one loop to its first, against the film's own steps."},
+		{Name: soundRule, Unit: "%", Limit: check.AtMost(25), About: "With audio or page_audio: how far the sound's spectrum is from that asked for, at its worst."},
+		{Name: soundOffsetRule, Unit: "ms", Limit: check.AtMost(10), About: "With audio or page_audio: how early or late the sound comes."},
 	}
 }
 
@@ -56,7 +58,7 @@ func rules(boxLimit float64) []check.Rule {
 func boxLimit(request *api.ExportRequest) float64 {
 	seemsFilm := func(e api.Export) bool {
 		extension := strings.ToLower(path.Ext(e.File))
-		return scene.IsFilm(e.Format) || (e.File != "" && !slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp"}, extension))
+		return isFilm(e) || (e.File != "" && !slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp"}, extension))
 	}
 	if slices.ContainsFunc(exportsOf(request), seemsFilm) {
 		return filmBoxLimit
@@ -76,7 +78,7 @@ func run(ctx context.Context, job scene.Job, request *api.ExportRequest, sheet *
 	}
 	verdicts := judge{sheet: sheet, ownBoxLimit: request.Limits["box"].Max != nil}
 	for _, asked := range exports {
-		if err := gather(ctx, job, request.Scene, asked, verdicts); err != nil {
+		if err := gather(ctx, job, request, asked, verdicts); err != nil {
 			return err
 		}
 	}

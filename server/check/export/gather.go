@@ -30,13 +30,18 @@ func (f file) size() image.Point {
 	return image.Pt(f.probe.Video.DisplayWidth, f.probe.Video.DisplayHeight)
 }
 
+func (f file) isAnimatedImage() bool {
+	return slices.Contains([]string{"gif", "apng", "webp"}, f.probe.Format)
+}
+
 // gather hands the judge each fact as it is found, so that a film is never held in memory.
-func gather(ctx context.Context, job scene.Job, subject api.Scene, asked api.Export, verdicts judge) error {
-	obtain := take
+func gather(ctx context.Context, job scene.Job, request *api.ExportRequest, asked api.Export, verdicts judge) (err error) {
+	var exported file
 	if asked.File == "" {
-		obtain = produce
+		exported, err = produce(ctx, job, request.Scene, request.Soundtrack, asked)
+	} else {
+		exported, err = take(ctx, job, request.Scene, asked)
 	}
-	exported, err := obtain(ctx, job, subject, asked)
 	if err != nil {
 		return err
 	}
@@ -44,17 +49,29 @@ func gather(ctx context.Context, job scene.Job, subject api.Scene, asked api.Exp
 		defer func() { _ = os.Remove(exported.path) }() // only to spare the disk: it goes with the request anyway
 	}
 	verdicts.file(exported.asked, exported.probe)
-	return compare(ctx, job, exported, verdicts)
+	if err := compare(ctx, job, exported, verdicts); err != nil {
+		return err
+	}
+	// Sound that was asked of a file of somebody else's is judged whatever holds it, so that a film without any fails.
+	mayHaveSound := scene.HoldsSound(asked.Format) || asked.File != "" && exported.probe.Video.EndMS > 0 && !exported.isAnimatedImage()
+	if !scene.WantsSound(request.Soundtrack) || !mayHaveSound || !exported.probe.Complete {
+		return nil
+	}
+	found, err := listen(ctx, job, exported, request.Soundtrack)
+	if err == nil {
+		verdicts.sound(exported.asked, found)
+	}
+	return err
 }
 
 // produce exports the scene as the render route does.
-func produce(ctx context.Context, job scene.Job, subject api.Scene, asked api.Export) (file, error) {
+func produce(ctx context.Context, job scene.Job, subject api.Scene, sound api.Soundtrack, asked api.Export) (file, error) {
 	subject.View.Background = background(asked, subject.View, asked.Format)
 	subject, err := sized(ctx, job, subject, image.Pt(asked.Width, asked.Height))
 	if err != nil {
 		return file{}, err
 	}
-	if scene.IsFilm(asked.Format) && asked.DurationMS == 0 {
+	if isFilm(asked) && asked.DurationMS == 0 {
 		_, motion, err := glance(ctx, job, subject)
 		if err != nil {
 			return file{}, err
@@ -62,6 +79,9 @@ func produce(ctx context.Context, job scene.Job, subject api.Scene, asked api.Ex
 		asked.DurationMS = cmp.Or(motion.LoopMS, unloopedMS)
 	}
 	render := api.RenderRequest{Scene: subject, Format: asked.Format, AtMS: asked.AtMS, DurationMS: asked.DurationMS, FPS: asked.FPS}
+	if scene.HoldsSound(asked.Format) {
+		render.Soundtrack = sound
+	}
 	if scene.FollowsPage(subject) {
 		render.Size = api.Size{Width: asked.Width, Height: asked.Height}
 	}

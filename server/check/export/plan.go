@@ -44,7 +44,7 @@ func withDefaults(asked api.Export, view api.View) api.Export {
 	}
 	asked.Format = cmp.Or(asked.Format, "png")
 	width, height := 1600, 1600
-	if scene.IsFilm(asked.Format) {
+	if isFilm(asked) {
 		width, height = 1080, 1920
 		asked.FPS = cmp.Or(asked.FPS, scene.DefaultFPS)
 	}
@@ -53,6 +53,8 @@ func withDefaults(asked api.Export, view api.View) api.Export {
 	asked.Width, asked.Height = cmp.Or(asked.Width, pixels(view.Width), width), cmp.Or(asked.Height, pixels(view.Height), height)
 	return asked
 }
+
+func isFilm(asked api.Export) bool { return scene.MakesFilm(asked.Format, asked.DurationMS, asked.FPS) }
 
 // matrix is every shape as stills, sized by their long side, and as films, sized by their short side.
 func matrix() (exports []api.Export) {
@@ -78,6 +80,13 @@ func validate(request *api.ExportRequest, limits api.ServiceLimits) error {
 	if len(request.Exports) > maxExports {
 		return api.Problemf(api.Invalid, "exports has %d entries; the limit is %d, so split the request", len(request.Exports), maxExports)
 	}
+	if err := scene.ValidateSoundtrack(request.Soundtrack, request.Scene); err != nil {
+		return err
+	}
+	mayHoldSound := func(asked api.Export) bool { return asked.File != "" || scene.HoldsSound(asked.Format) }
+	if scene.WantsSound(request.Soundtrack) && !slices.ContainsFunc(exportsOf(request), mayHoldSound) {
+		return api.Problemf(api.Invalid, "none of the exports holds sound; leave out audio and page_audio, or add an mp4, a webm or a mov")
+	}
 	for i, asked := range exportsOf(request) {
 		field := fmt.Sprintf("exports[%d]", i)
 		if i >= len(request.Exports) {
@@ -94,7 +103,7 @@ func validateExport(field string, asked api.Export, limits api.ServiceLimits) er
 	if _, err := scene.Color(field+".background", cmp.Or(asked.Background, "white")); err != nil {
 		return err
 	}
-	if slices.Contains(scene.StillFormats, asked.Format) && (asked.DurationMS != 0 || asked.FPS != 0) {
+	if slices.Contains(scene.StillFormats, asked.Format) && !isFilm(asked) && (asked.DurationMS != 0 || asked.FPS != 0) {
 		return api.Problemf(api.Invalid, "%s is a %s, which has one frame; leave out duration_ms and fps, or choose a film's format", field, asked.Format)
 	}
 	return cmp.Or(

@@ -3,11 +3,9 @@ package layout
 import (
 	"context"
 	"image"
-	"math"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
-	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/figure"
 	"github.com/vernier/vernier/server/check/states"
@@ -15,9 +13,10 @@ import (
 
 // inkJudge writes the rules that are about ink, a frame at a time.
 type inkJudge struct {
-	sheet *check.Sheet
-	layer *image.NRGBA // the last frame's
-	ink   measure.Ink
+	margins margins
+	sheet   *check.Sheet
+	layer   *image.NRGBA // the last frame's
+	ink     measure.Ink
 }
 
 func (j *inkJudge) observe(ctx context.Context, frame *states.Frame, layer *image.NRGBA) error {
@@ -40,49 +39,4 @@ func (j *inkJudge) observe(ctx context.Context, frame *states.Frame, layer *imag
 	}
 	j.sheet.Rule(blankRule).Count(blank)
 	return nil
-}
-
-// observeMargin holds only outlines against the scene: a gradient or a glow in the margin is backdrop, which may be cropped.
-func (j *inkJudge) observeMargin(ctx context.Context, frame *states.Frame, layer *image.NRGBA) error {
-	safe := j.sheet.Rule(safeRule)
-	if !safe.Wanted() {
-		return nil
-	}
-	nearest := clearance(layer, j.ink.All, frame.Where, safe.Limit())
-	if !check.Holds(safe.Limit(), nearest.Value) {
-		seen, err := frame.Scene.Picture(ctx)
-		if err != nil {
-			return err
-		}
-		outlined := measure.OutlinedBox(seen).Intersect(j.ink.All)
-		if outlined.Empty() {
-			return nil
-		}
-		nearest = clearance(layer, outlined, frame.Where, safe.Limit())
-	}
-	safe.Observe(nearest)
-	return nil
-}
-
-var sideNames = [4]string{"left", "top", "right", "bottom"}
-
-// clearance is how near the box of all ink comes to an edge of its layer.
-func clearance(layer *image.NRGBA, ink image.Rectangle, where api.Where, limit api.Limit) check.Observation {
-	size := layer.Rect.Size()
-	least, nearest := math.Inf(1), 0
-	for side, gap := range [4]int{ink.Min.X, ink.Min.Y, size.X - ink.Max.X, size.Y - ink.Max.Y} {
-		if percent := 100 * float64(gap) / float64([2]int{size.X, size.Y}[side%2]); percent < least {
-			least, nearest = percent, side
-		}
-	}
-	return check.Observation{
-		Value: least, Where: where, Message: "Ink comes within " + check.Amount + " of the " + sideNames[nearest] + " edge",
-		Evidence: func() *image.NRGBA {
-			p := figure.Figure{Picture: layer}.Show()
-			margin := picture.Scaled(p.Rect, *limit.Min/100).Max
-			picture.Band(p, p.Rect, image.Rectangle{Min: margin, Max: p.Rect.Max.Sub(margin)}, picture.Translucent(picture.Fault, 60))
-			figure.BoxOf(ink, size).Outline(p, figure.LineColor(limit, least))
-			return p
-		},
-	}
 }

@@ -24,12 +24,12 @@ var Check = check.New(check.Definition[api.LayoutRequest]{
 	About:       "Text and ink stay where they belong.",
 	RuleVersion: 2,
 	Misled:      check.IntoPassing,
-	Rules:       rulesFor(0),
+	Rules:       rulesFor(&api.LayoutRequest{}),
 	Proofs:      proofFiles,
 	Validate: func(request *api.LayoutRequest, limits api.ServiceLimits) error {
-		return cmp.Or(scene.Between("margin_percent", request.MarginPercent, 0, 49), states.Validate(request.Exploring, limits))
+		return cmp.Or(validateMargins(request), states.Validate(request.Exploring, limits))
 	},
-	RulesFor: func(request *api.LayoutRequest) []check.Rule { return rulesFor(request.MarginPercent) },
+	RulesFor: rulesFor,
 	Run:      run,
 })
 
@@ -42,13 +42,13 @@ const (
 	blankRule   = "blank-frames"
 )
 
-func rulesFor(marginPercent float64) []check.Rule {
+func rulesFor(request *api.LayoutRequest) []check.Rule {
 	safe := check.Rule{
-		Name: safeRule, Unit: "%", Limit: check.AtLeast(marginPercent),
-		About: "With margin_percent: how near ink comes to an edge, as a share of the canvas's width or height.",
+		Name: safeRule, Unit: "%", Limit: check.AtLeast(request.MarginPercent),
+		About: "With a margin: how near ink comes to an edge, as a share of the canvas's width or height.",
 	}
-	if marginPercent == 0 {
-		safe.Off = "It applies only where margin_percent is given."
+	if request.MarginPercent == 0 && request.Margins == (api.Margins{}) {
+		safe.Off = "It applies only where margin_percent or margins is given."
 	}
 	return []check.Rule{
 		{Name: clippedRule, Unit: "count", Limit: check.AtMost(0), About: "Texts that are cut off, with no ellipsis and no way to scroll to the rest."},
@@ -61,7 +61,7 @@ func rulesFor(marginPercent float64) []check.Rule {
 }
 
 func run(ctx context.Context, job scene.Job, request *api.LayoutRequest, sheet *check.Sheet) error {
-	watch, inks := texts.NewWatch(request.View, reader{sheet}.read), inkJudge{sheet: sheet}
+	watch, inks := texts.NewWatch(request.View, reader{sheet}.read), inkJudge{sheet: sheet, margins: marginsOf(request)}
 	ignored := ignore.New(request.Ignoring)
 	defer ignored.NoteUnmatched(job)
 	watch.Ignore(ignored)

@@ -2,8 +2,6 @@ package media
 
 import (
 	"fmt"
-	"math"
-	"strings"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/check"
@@ -24,70 +22,37 @@ func judgeFile(sheet *check.Sheet, probe api.Probe, spec api.MediaSpec) {
 	sheet.Rule("complete").Observe(whole)
 	colortags.Judge(sheet, probe, api.Where{})
 	judgeSpec(sheet.Rule("spec"), probe, spec)
-	switch silence := sheet.Rule("silence"); {
-	case probe.Audio == nil:
-	case probe.Complete:
-		silence.Observe(check.Observation{Value: probe.Audio.PeakDB, Message: "The sound peaks at " + check.Amount})
-	default:
-		silence.Undecided(partOnly, nil)
-	}
-	for _, name := range []string{"complete", colortags.TagsRule.Name, colortags.LayersRule.Name, "spec", "silence"} {
+	judgeSound(sheet, probe)
+	for _, name := range append([]string{"complete", colortags.TagsRule.Name, colortags.LayersRule.Name, "spec"}, soundRules...) {
 		sheet.Rule(name).Done()
 	}
 }
 
-func judgeSpec(gauge *check.Gauge, probe api.Probe, spec api.MediaSpec) {
-	const (
-		rateSlack = 0.0005 // half of what parts 29.97 from 30
-		// soundSlackMS is what codecs and muxers pad a film with, to line up its sound.
-		soundSlackMS = 100
-	)
-	var video api.VideoProbe
-	if probe.Video != nil {
-		video = *probe.Video
+var soundRules = []string{"silence", "clipping", "flat-tops", "sound-length"}
+
+func judgeSound(sheet *check.Sheet, probe api.Probe) {
+	sound := probe.Audio
+	if sound == nil {
+		return
 	}
-	lengthSlackMS := 1.0
-	if video.FPS > 0 {
-		lengthSlackMS = 500 / video.FPS
-	}
-	if probe.Audio != nil {
-		lengthSlackMS = max(lengthSlackMS, soundSlackMS)
-	}
-	tally, faults := check.Tally{Message: "The file is as specified."}, []string{}
-	differs := func(item api.Item) {
-		faults = append(faults, item.Message)
-		item.Message += "."
-		tally.Items = append(tally.Items, item)
-	}
-	for _, field := range []struct {
-		name             string
-		want, got, slack float64
-	}{
-		{"width", float64(spec.Width), float64(video.DisplayWidth), 0},
-		{"height", float64(spec.Height), float64(video.DisplayHeight), 0},
-		{"fps", spec.FPS, video.FPS, spec.FPS * rateSlack},
-		{"duration_ms", spec.DurationMS, probe.DurationMS, lengthSlackMS},
-	} {
-		if field.want == 0 {
-			continue
+	if !probe.Complete {
+		for _, name := range soundRules {
+			sheet.Rule(name).Undecided(partOnly, nil)
 		}
-		tally.Examined++
-		if math.Abs(field.got-field.want) > field.slack {
-			differs(api.Item{Message: fmt.Sprintf("%s is %.10g, not %.10g", field.name, field.got, field.want), Measured: &field.got})
-		}
+		return
 	}
-	if spec.Audio != nil {
-		tally.Examined++
-		if *spec.Audio != (probe.Audio != nil) {
-			differs(api.Item{Message: fmt.Sprintf("audio is %t, not %t", !*spec.Audio, *spec.Audio)})
-		}
+	peak := check.Observation{Value: sound.PeakDB, Message: "The sound peaks at " + check.Amount}
+	sheet.Rule("silence").Observe(peak)
+	if clipping := sheet.Rule("clipping"); check.Holds(clipping.Limit(), sound.PeakDB) && !check.Holds(clipping.Limit(), sound.DrivenDB) {
+		peak = check.Observation{Value: sound.DrivenDB, Message: "The sound's tops are cut off, from a peak of at least " + check.Amount}
 	}
-	if len(faults) > 0 {
-		tally.Message = "Fields of spec that the file does not match: " + check.Amount + " (" + strings.Join(faults, "; ") + ")"
-	}
-	gauge.Count(tally)
-	if !probe.Complete && tally.Examined > 0 {
-		gauge.Undecided(partOnly, nil)
+	sheet.Rule("clipping").Observe(peak)
+	sheet.Rule("flat-tops").Observe(check.Observation{Value: sound.FlatPercent, Message: check.Amount + " of the samples are cut off flat at full scale"})
+	if isFilm(probe) {
+		sheet.Rule("sound-length").Observe(check.Observation{
+			Value: max(probe.Video.EndMS-sound.EndMS, 0), Where: api.Where{AtMS: new(min(sound.EndMS, probe.Video.EndMS))},
+			Message: "The sound ends " + check.Amount + " before the picture",
+		})
 	}
 }
 

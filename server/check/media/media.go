@@ -2,7 +2,6 @@
 package media
 
 import (
-	"cmp"
 	"context"
 	"embed"
 
@@ -19,7 +18,7 @@ var proofFiles embed.FS
 var Check = check.New(check.Definition[api.MediaRequest]{
 	Name:        "media",
 	About:       "A video, image or audio file is whole, tagged, as specified, and fit to show.",
-	RuleVersion: 2,
+	RuleVersion: 3,
 	Rules:       rules,
 	TakesFile:   true,
 	Validate:    validate,
@@ -38,16 +37,10 @@ var rules = []check.Rule{
 		About: "The most that any 8 px square of a film changes from its first frame, beyond what a codec explains.",
 	},
 	{Name: "silence", Unit: "dBFS", Limit: check.AtLeast(-60), About: "The peak of the sound."},
+	{Name: "clipping", Unit: "dBFS", Limit: check.AtMost(3), About: "The peak of the sound, or the least that it was before its tops were cut off."},
+	{Name: "flat-tops", Unit: "%", Limit: check.AtMost(1), About: "Samples that are cut off flat at full scale."},
+	{Name: "sound-length", Unit: "ms", Limit: check.AtMost(250), About: "How long before the picture the sound ends."},
 	{Name: "flash", Unit: "a second", Limit: check.AtMost(3), About: "General or red flashes in the worst second, as WCAG 2.3.1 counts them."},
-}
-
-func validate(request *api.MediaRequest, limits api.ServiceLimits) error {
-	spec := request.Spec
-	return cmp.Or(
-		scene.ValidateSize("spec (width and height)", float64(spec.Width), float64(spec.Height), limits),
-		scene.Between("spec.fps", spec.FPS, 0, 1000),
-		scene.ValidateTime("spec.duration_ms", spec.DurationMS),
-	)
 }
 
 func run(ctx context.Context, job scene.Job, request *api.MediaRequest, sheet *check.Sheet) error {

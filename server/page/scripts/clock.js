@@ -50,17 +50,6 @@ if (settings.virtual) {
     },
   }));
 
-  wrapAccessor(realm.BaseAudioContext?.prototype, 'currentTime', native => ({
-    get(context) {
-      if (context instanceof AudioContext) tellUncontrolled('the audio clock (AudioContext.currentTime)');
-      return native.get(context);
-    },
-  }));
-  watchConstructor('AnalyserNode', () => tellUncontrolled('the audio clock (AnalyserNode)'));
-  wrapMethod(realm.BaseAudioContext?.prototype, 'createAnalyser', (original, receiver, args) => {
-    tellUncontrolled('the audio clock (AnalyserNode)');
-    return Reflect.apply(original, receiver, args);
-  });
   watchConstructor('SharedWorker', () => tellUncontrolled('a SharedWorker'));
 } else if (settings.epochMs) {
   const shiftMs = settings.epochMs - settings.startMs;

@@ -14,6 +14,10 @@ declare const settings: {
   hide: string[];
   /** Whether the main document is painted beyond its viewport. */
   unclipped: boolean;
+  /** Whether what the page plays is told to the service. */
+  recordsSound: boolean;
+  /** How long an AudioContext can run. */
+  audioSeconds: number;
 };
 
 /** The toolkit, in every frame. Other packages' scripts use it too. */

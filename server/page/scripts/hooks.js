@@ -8,7 +8,7 @@ const binding = realm.__vernierTell;
 delete realm.__vernierTell;
 
 /**
- * @param {'work' | 'swap' | 'poll' | 'uncontrolled' | 'unplayable' | 'note'} kind
+ * @param {'work' | 'swap' | 'poll' | 'uncontrolled' | 'unplayable' | 'note' | 'sounded' | 'play' | 'sound-bytes'} kind
  * @param {string} [text]
  */
 function tell(kind, text = '') {

@@ -7,6 +7,7 @@
  * @property {boolean} undrawn no frame has reached this main document
  * @property {boolean} needsPreparing a picture needs prepareForPicture() first
  * @property {number} nowMs page time
+ * @property {number} audioStopMs see nextAudioStopMs()
  */
 
 /** Pending until a frame comes. Unlike a frame callback, it also works where a sandbox forbids scripts. */
@@ -24,6 +25,7 @@ function catchUp(requestEnded, atMs = pageTime()) {
   withinFrame = false;
   tickWorkers(requestEnded);
   tickMedia(false);
+  if (!mediaBusy()) tickAudio(); // an element that loads may yet turn out to have begun
   const waiting = new Set([...openWork].filter(work => !work.needsFrame).map(work => work.name));
   if ((awaitsFirstFrame() && !abandonedWork.has('a media element')) || mediaBusy()) waiting.add('a media element');
   document.documentElement?.getBoundingClientRect(); // layout is what asks for fonts and background images
@@ -32,8 +34,9 @@ function catchUp(requestEnded, atMs = pageTime()) {
     waiting: [...waiting],
     needsFrame: [...openWork].some(work => work.needsFrame),
     undrawn: !!firstFrameWitness?.pending,
-    needsPreparing: canvasInWorker || playheads.size > 0 || !!hidingSheet,
+    needsPreparing: canvasInWorker || playheads.size > 0 || audioRuns() || !!hidingSheet,
     nowMs: pageTime(),
+    audioStopMs: nextAudioStopMs(),
   };
 }
 
@@ -52,7 +55,7 @@ function prepareForPicture() {
  * Call it just after a frame.
  */
 function idleMs() {
-  if (frameCallbacks.size || leashes.size || [...playheads.keys()].some(media => !media.paused)) return 0;
+  if (frameCallbacks.size || leashes.size || audioRuns() || [...playheads.keys()].some(media => !media.paused)) return 0;
   const untilTimer = Math.max(0, nextTimerMs() - pageTime());
   if (untilTimer < 50 || typesHeard.has('scroll') || smoothScrolls) return 0;
   const roots = allRoots();

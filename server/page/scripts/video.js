@@ -7,6 +7,7 @@
  * @property {number} sinceMs page time
  * @property {boolean} running
  * @property {number} startedMs when it last began to run
+ * @property {number} [askedMs] when it was last told to play with nothing loaded
  * @property {number} rate the playbackRate that the page believes in
  * @property {number} shown the position last sought
  * @property {boolean} ourSeek the seek under way is ours, and the page must not hear of it
@@ -33,14 +34,32 @@ const nativePosition = wrapAccessor(mediaPrototype, 'currentTime', native => ({
   set(media, seconds) {
     native.set(media, seconds);
     Object.assign(playheadOf(media) ?? {}, { seconds: native.get(media), shown: native.get(media), ourSeek: false });
+    playheadOf(media);
     tell('work');
   },
 }));
 
 const nativeRates = ['playbackRate', 'defaultPlaybackRate'].map(name => wrapAccessor(mediaPrototype, name, native => ({
   get: media => playheadOf(media)?.rate ?? native.get(media),
-  set: (media, rate) => void Object.assign(playheadOf(media) ?? {}, { rate: Number(rate) }),
+  set(media, rate) {
+    Object.assign(playheadOf(media) ?? {}, { rate: Number(rate) });
+    playheadOf(media);
+  },
 })));
+
+// What these do to the sound counts from the very ms.
+for (const name of ['volume', 'muted', 'loop', 'preservesPitch']) {
+  wrapAccessor(mediaPrototype, name, native => ({
+    set(media, value) {
+      if (playheads.has(media)) playheadOf(media);
+      native.set(media, value);
+      if (playheads.has(media)) playheadOf(media);
+    },
+  }));
+}
+
+/** Loading takes no page time, but its end can be heard of this much later. */
+const LOADING_HEARD_WITHIN_MS = 50;
 
 /**
  * An element's playhead, brought up to now. A live stream has none.
@@ -49,6 +68,7 @@ const nativeRates = ['playbackRate', 'defaultPlaybackRate'].map(name => wrapAcce
 function playheadOf(media) {
   if (media.srcObject instanceof MediaStream) {
     tellUncontrolled('a live MediaStream');
+    if (!media.muted && media.srcObject.getAudioTracks().length) tellUnrecorded('a MediaStream');
     return undefined;
   }
   const now = mediaTime();
@@ -60,11 +80,17 @@ function playheadOf(media) {
     watchMedia(media);
     tell('work');
   }
+  const runs = !media.paused && media.readyState > media.HAVE_NOTHING;
+  if (runs && !head.running && head.askedMs !== undefined && now - head.askedMs <= LOADING_HEARD_WITHIN_MS) {
+    Object.assign(head, { running: true, sinceMs: head.askedMs, startedMs: head.askedMs, askedMs: undefined });
+    hearElement(media, head);
+  }
   if (head.running) head.seconds += (Math.max(now, head.startedMs) - head.sinceMs) / 1000 * head.rate;
   if (head.seconds >= media.duration) head.seconds = media.loop ? head.seconds % media.duration : media.duration;
   head.sinceMs = now;
   head.startedMs = head.running ? Math.min(head.startedMs, now) : now;
-  head.running = !media.paused && media.readyState > media.HAVE_NOTHING;
+  head.running = runs;
+  hearElement(media, head);
   return head;
 }
 
@@ -74,6 +100,7 @@ function onMediaEvent(event) {
   const head = media instanceof HTMLMediaElement && playheadOf(media);
   if (!head || !event.isTrusted) return;
   tell('work');
+  if (event.type === 'loadstart' && media.autoplay) head.askedMs = head.sinceMs;
   if (event.type === 'emptied') Object.assign(head, { seconds: 0, shown: 0, ourSeek: false });
   if (event.type === 'ratechange' || (head.ourSeek && SEEK_EVENTS.includes(event.type))) event.stopImmediatePropagation();
 }
@@ -174,6 +201,7 @@ if (settings.virtual) {
     wrapMethod(mediaPrototype, method, (original, media, args) => {
       const head = playheadOf(media);
       if (head && method === 'play' && media.ended) Object.assign(head, { seconds: 0, shown: 0 });
+      if (head && method !== 'load') head.askedMs = method === 'play' && media.readyState === media.HAVE_NOTHING ? head.sinceMs : undefined;
       const result = Reflect.apply(original, media, args);
       playheadOf(media);
       return result;

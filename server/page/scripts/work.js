@@ -65,7 +65,6 @@ const PROMISED_WORK = {
   Navigator: 'getBattery requestMediaKeySystemAccess',
   NavigatorUAData: 'getHighEntropyValues',
   Notification: 'requestPermission',
-  OfflineAudioContext: 'startRendering',
   OffscreenCanvas: 'convertToBlob',
   Permissions: 'query',
   PublicKeyCredential: 'isUserVerifyingPlatformAuthenticatorAvailable isConditionalMediationAvailable',

@@ -28,6 +28,7 @@ type Host interface {
 }
 
 type clip struct {
+	path       string
 	reader     *media.Reader
 	info       media.Info
 	host       Host
@@ -68,7 +69,7 @@ func Open(ctx context.Context, workers *media.Workers, path string, view api.Vie
 	for _, note := range info.Notes {
 		host.Note(note)
 	}
-	return &clip{reader: reader, info: info, host: host, canvas: canvas, size: image.Pt(int(width), int(height)), background: background}, nil
+	return &clip{path: path, reader: reader, info: info, host: host, canvas: canvas, size: image.Pt(int(width), int(height)), background: background}, nil
 }
 
 // canvasOf keeps the file's shape where the view gives only one side.
@@ -86,6 +87,12 @@ func canvasOf(info media.Info, view api.View) scene.Canvas {
 }
 
 func (c *clip) Canvas() scene.Canvas { return c.canvas }
+
+// Path is the file's.
+func (c *clip) Path() string { return c.path }
+
+// HasSound says whether the file has a stream of it.
+func (c *clip) HasSound() bool { return c.info.Sound }
 
 func (c *clip) Header() scene.Header {
 	return scene.Header{
