@@ -18,7 +18,7 @@ type soundRecipe struct {
 }
 
 var soundRecipes = map[Format]soundRecipe{
-	// The fast coder takes a third of the time, and at this rate is no worse.
+	// At this rate the fast coder is also the truer one: the default makes bursts of noise where a note changes.
 	MP4:  {"aac", astiav.SampleFormatFltp, options{"b": "192k", "aac_coder": "fast", "flags": "+global_header+bitexact"}},
 	WebM: {"libopus", astiav.SampleFormatFlt, options{"b": "160k", "compression_level": "5", "flags": "+global_header+bitexact"}},
 	MOV:  {"pcm_s16le", astiav.SampleFormatS16, options{}},

@@ -10,10 +10,12 @@ import (
 )
 
 func TestRealTimeVoidsAVerdictOnlyWhereItShows(t *testing.T) {
+	realTime := servertest.RealTime(t)
 	page := func(sizeVmin, use string) api.Scene {
 		return api.Scene{Source: api.Source{HTML: `<div id="s" style="position: fixed; inset: 0; margin: auto; background: red; width: 50vmin; height: ` +
 			sizeVmin + `vmin"></div>
-			<script>const audio = new AudioContext; for (const ms of [0, 400, 1400]) setTimeout(() => { const now = audio.currentTime; ` + use + ` }, ms)</script>`}}
+			<script>` + realTime + `
+			for (const ms of [0, 400, 1400]) setTimeout(() => { ` + use + ` }, ms)</script>`}}
 	}
 	const shows = `s.style.background = "hsl(" + now * 100 + " 100 50)"`
 	twoStages := []api.Stage{{Name: "a", View: api.View{Width: 200, Height: 200}}, {Name: "b", View: api.View{Width: 300, Height: 300}}}
@@ -37,8 +39,8 @@ func TestRealTimeVoidsAVerdictOnlyWhereItShows(t *testing.T) {
 			if c.want != api.Pass && result.Reason != nil && result.Reason.Code == api.Unsteady {
 				said = result.Reason.Message
 			}
-			if result.Verdict != c.want || !strings.Contains(said, "audio clock") {
-				t.Errorf("got %s, reason %+v and notes %q; want %s, and the audio clock named", result.Verdict, result.Reason, result.Notes, c.want)
+			if result.Verdict != c.want || !strings.Contains(said, "EventSource") {
+				t.Errorf("got %s, reason %+v and notes %q; want %s, and the EventSource named", result.Verdict, result.Reason, result.Notes, c.want)
 			}
 		})
 	}

@@ -324,10 +324,3 @@ func TestAPageThatCannotBeShownSaysWhy(t *testing.T) {
 		t.Errorf("after those, the square is at %v", got)
 	}
 }
-
-func TestTheAudioClockIsNamed(t *testing.T) {
-	o := script(`const audio = new AudioContext; requestAnimationFrame(() => put(audio.currentTime))`).open(t)
-	if got := o.facts().Uncontrolled; len(got) != 1 || !strings.Contains(got[0], "audio clock") {
-		t.Errorf("uncontrolled is %q", got)
-	}
-}

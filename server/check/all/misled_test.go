@@ -8,11 +8,12 @@ import (
 	"github.com/vernier/vernier/server/servertest"
 )
 
-// Each request would pass, but for a colour that follows the audio clock too slightly for any rule to mind.
+// Each request would pass, but for a colour that follows real time too slightly for any rule to mind.
 func TestChecksThatRealTimeWouldMislead(t *testing.T) {
 	page := api.Scene{View: api.View{Width: 60, Height: 60}, Source: api.Source{HTML: `<div id=s style="height: 2px; width: 2px; background: red"></div>
-		<script>const audio = new AudioContext; for (const ms of [0, 400, 1400]) ` +
-		`setTimeout(() => s.style.background = "rgb(200 0 " + audio.currentTime * 10 + ")", ms)</script>`}}
+		<script>` + servertest.RealTime(t) + `
+			for (const ms of [0, 400, 1400]) ` +
+		`setTimeout(() => s.style.background = "rgb(200 0 " + now * 10 + ")", ms)</script>`}}
 	for name, request := range map[string]any{
 		"expect":    api.ExpectRequest{Scene: page, Expect: []api.Expectation{{Name: "one", Value: "1", AtMS: 1500, Limit: api.Limit{Min: new(1.0)}}}},
 		"isolation": api.IsolationRequest{Scene: page},

@@ -109,6 +109,17 @@ func TestAGradientMayFillTheMargin(t *testing.T) {
 	}
 }
 
+func TestEachSideHasItsOwnMargin(t *testing.T) {
+	const box = `<div style="position: fixed; inset: 20px 40px 60px 80px; background: red"></div>` // 10, 20, 30 and 40% from the edges
+	for margins, want := range map[api.Margins]checktest.Want{
+		{Top: 9, Right: 19, Bottom: 29, Left: 39}: checktest.Passes("safe-area", 1, 0.01),
+		{Top: 12}: checktest.Fails("safe-area", -2, 0.01), {Right: 23}: checktest.Fails("safe-area", -3, 0.01),
+		{Bottom: 34}: checktest.Fails("safe-area", -4, 0.01), {Left: 45}: checktest.Fails("safe-area", -5, 0.01),
+	} {
+		checktest.ExpectReadings(t, run(t, box, api.LayoutRequest{Scene: api.Scene{View: api.View{Width: 200, Height: 200}}, Margins: margins}), want)
+	}
+}
+
 func TestOverlappingText(t *testing.T) {
 	result := run(t, `<style>#badge { position: relative } #badge::after { content: "Newest"; position: absolute; left: 0 }</style>
 		<div class=over><p>Quarterly revenue</p><p id=second style="margin-left: 90px">Region</p></div>

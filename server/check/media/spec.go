@@ -72,7 +72,7 @@ func validate(request *api.MediaRequest, limits api.ServiceLimits) error {
 	}
 	for _, q := range quantitiesOf(spec, api.Probe{}) {
 		if q.min != nil && q.max != nil && *q.min > *q.max {
-			return api.Problemf(api.Invalid, "spec.min_%s is %g, which is over spec.max_%[1]s of %g", q.name, *q.min, *q.max)
+			return api.Problemf(api.Invalid, "spec.min_%s is %g, which is over spec.max_%s of %g", q.name, *q.min, q.name, *q.max)
 		}
 		isLevel := q.heard && (q.min != nil || q.max != nil)
 		if !isLevel && slices.ContainsFunc([]*float64{q.exact, q.min, q.max}, func(n *float64) bool { return n != nil && *n < 0 }) {

@@ -26,3 +26,12 @@
   broken:
     - rules: [loop-seam] # it slides away and never comes back
       edit: {"50% {": "to {"}
+
+# beep.mp4 is square.mp4 with beep.wav from 50 ms on.
+- files: [square.html, beep.wav, beep.mp4]
+  request: {source: {file: square.html}, exports: [{file: beep.mp4}], audio: [{file: beep.wav, at_ms: 50}]}
+  broken:
+    - rules: [sound]
+      request: {audio: [{file: beep.wav, at_ms: 50, volume: 0.5}]}
+    - rules: [sound-offset]
+      request: {audio: [{file: beep.wav, at_ms: 80}]}

@@ -19,6 +19,10 @@ film untagged "$slide" 1 32:32
 film blank "$slide:enable='lt(t,0.9)'"
 film frozen "overlay=12:12"
 film silent "$slide" 0
+film loud "$slide" 32
+film short "$slide" 1,atrim=0:0.5
+ffmpeg -v error -y -filter_complex "sine=100:r=8000:d=0.2,volume=9" -bitexact flat.wav
+ffmpeg -v error -y -filter_complex "sine=100:r=8000:d=0.2,volume=7" -bitexact round.wav
 film flashing "$slide,drawbox=0:0:32:10:white:$blink"
 film red "$slide,drawbox=0:0:32:10:red:$blink"
 head -c "$(($(wc -c <sound.mp4) - 400))" sound.mp4 >cut.mp4

@@ -16,7 +16,16 @@
       files: [frozen.mp4]
     - rules: [silence]
       files: [silent.mp4]
+    - rules: [clipping]
+      files: [loud.mp4]
+    - rules: [sound-length]
+      files: [short.mp4]
     - rules: [flash]
       files: [flashing.mp4]
     - rules: [flash] # red against a grey as bright
       files: [red.mp4]
+
+- files: [round.wav]
+  broken:
+    - rules: [flat-tops]
+      files: [flat.wav]
