@@ -114,3 +114,17 @@ func TestValidateRender(t *testing.T) {
 		expectProblem(t, output.ValidateRender(request, scene.DefaultLimits), api.Invalid, says)
 	}
 }
+
+func TestChromiumPlaysOurAnimatedWebP(t *testing.T) {
+	for _, background := range []string{"white", "transparent"} {
+		request := api.RenderRequest{Scene: page(slider), Format: "webp", DurationMS: 1500, FPS: 10}
+		request.View.Background = background
+		path, _ := render(t, request)
+		// The last five frames repeat, and then it starts again.
+		for atMS, left := range map[float64]int{550: 50, 1450: 100, 1750: 20} {
+			shown, _ := render(t, api.RenderRequest{Scene: page(`<body style="margin:0"><img src=film.webp>`), AtMS: atMS}, client.FileAs("film.webp", path))
+			expectPixel(t, shown, 0, left+4, 10, [4]int{255, 0, 0, 255})
+			expectPixel(t, shown, 0, left-6, 10, [4]int{255, 255, 255, 255})
+		}
+	}
+}

@@ -60,7 +60,7 @@ func render(ctx context.Context, a *app, scene *flagset.Scene, arguments []strin
 	if data != "" {
 		text, err := scene.ReadFile(data)
 		if err == nil {
-			table, err = rows.Read(text)
+			table, err = rows.Read(data, text)
 		}
 		if err != nil {
 			return exit.Usagef("--data %s: %w", data, err)

@@ -13,8 +13,8 @@ func Probe(p *api.Probe) (summary string, details []string) {
 		details = append(details, "video: "+video(v), "container: "+colorTags(v.Color.Container), "bitstream: "+colorTags(v.Color.Bitstream))
 	}
 	if s := p.Audio; s != nil {
-		details = append(details, fmt.Sprintf("audio: %s, %s, %d Hz, peak %s dBFS, RMS %s dBFS",
-			s.Codec, Count(s.Channels, "channel"), s.SampleRate, Number(s.PeakDB), Number(s.RMSDB)))
+		details = append(details, fmt.Sprintf("audio: %s, %s, %d Hz, peak %s dBFS, RMS %s dBFS, %s LUFS, true peak %s dBTP",
+			s.Codec, Count(s.Channels, "channel"), s.SampleRate, Number(s.PeakDB), Number(s.RMSDB), Number(s.LUFS), Number(s.TruePeakDB)))
 	}
 	return summary, append(details, Remarks(p.Notes, nil)...)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,13 +32,13 @@ type Row struct {
 	Fault error
 }
 
-// Read takes a JSON list of objects, JSON Lines, or CSV under a header.
-func Read(text []byte) (table Table, err error) {
+// Read takes CSV under a header or, if the file is named so, a JSON list of objects or JSON Lines.
+func Read(name string, text []byte) (table Table, err error) {
 	if at := bytes.IndexFunc(text, func(r rune) bool { return r == unicode.ReplacementChar || r == 0 }); at >= 0 {
 		return table, fmt.Errorf("line %d is not UTF-8; save the file as CSV UTF-8, or as JSON", 1+bytes.Count(text[:at], []byte("\n")))
 	}
-	if start := bytes.TrimSpace(text); bytes.HasPrefix(start, []byte("[")) || bytes.HasPrefix(start, []byte("{")) {
-		table, err = readJSON(start)
+	if slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(name))) {
+		table, err = readJSON(bytes.TrimSpace(text))
 	} else {
 		table, err = readCSV(string(text))
 	}
@@ -52,7 +53,7 @@ func Read(text []byte) (table Table, err error) {
 
 func readJSON(text []byte) (table Table, err error) {
 	var items []json.RawMessage
-	if text[0] == '[' {
+	if bytes.HasPrefix(text, []byte("[")) {
 		err = json.Unmarshal(text, &items)
 	} else {
 		for lines := json.NewDecoder(bytes.NewReader(text)); err == nil && lines.More(); {

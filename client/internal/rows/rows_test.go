@@ -6,6 +6,13 @@ import (
 	"testing"
 )
 
+func read(text string) (Table, error) {
+	if strings.ContainsAny(text, "[{") {
+		return Read("rows.json", []byte(text))
+	}
+	return Read("rows.csv", []byte(text))
+}
+
 func TestATableReadsTheSameHoweverItIsSaved(t *testing.T) {
 	const want = "[map[id:a title:Hello, you] map[id:007 title:1,5; \"or\" so]]"
 	for name, text := range map[string]string{
@@ -17,7 +24,7 @@ func TestATableReadsTheSameHoweverItIsSaved(t *testing.T) {
 		"JSON":             `[{"id": "a", "title": "Hello, you"}, {"title": "1,5; \"or\" so", "id": "007"}]`,
 		"JSON Lines":       `{"id": "a", "title": "Hello, you"}` + "\n" + `{"title": "1,5; \"or\" so", "id": "007"}`,
 	} {
-		table, err := Read([]byte(text))
+		table, err := read(text)
 		var got []map[string]string
 		for _, row := range table.Rows {
 			got = append(got, row.Fields)
@@ -33,7 +40,7 @@ func TestOneColumnAndJSONsValues(t *testing.T) {
 		"name\nAda\nLovelace; Ada\n": "map[name:Lovelace; Ada]",
 		`[{}, {"n": 12345678901234567890, "no": null, "yes": true, "list": [1, "a"]}]`: `map[list:[1,"a"] n:12345678901234567890 no: yes:true]`,
 	} {
-		if table, err := Read([]byte(text)); err != nil || len(table.Rows) != 2 || fmt.Sprint(table.Rows[1].Fields) != want {
+		if table, err := read(text); err != nil || len(table.Rows) != 2 || fmt.Sprint(table.Rows[1].Fields) != want {
 			t.Errorf("%q gave %v and %v", text, table, err)
 		}
 	}
@@ -45,7 +52,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"id,title\na,b\nc,Hello, you\nd,e": "line 3: it has 3 fields", "id,title\na,b\nc,5\" disk\nd,e": "line 3: a field has a stray quote",
 		"id,title\na,b\nc,\"open\nd,e": "line 3: a quote is not closed", `[{"id": 1}, 2]`: "item 2: it is not an object",
 	} {
-		table, err := Read([]byte(text))
+		table, err := read(text)
 		if err == nil {
 			err = fmt.Errorf("%s: %w", table.Rows[1].Place, table.Rows[1].Fault)
 		}

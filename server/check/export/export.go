@@ -21,7 +21,7 @@ var proofFiles embed.FS
 var Check = check.New(check.Definition[api.ExportRequest]{
 	Name:        "export",
 	About:       "The file shows what the screen shows.",
-	RuleVersion: 2,
+	RuleVersion: 3,
 	Misled:      check.EitherWay,
 	Rules:       rules(stillBoxLimit),
 	Proofs:      proofFiles,

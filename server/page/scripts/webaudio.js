@@ -20,8 +20,8 @@ const heldContexts = new Map();
 
 /** Chrome renders in blocks of so many frames. */
 const QUANTUM = 128;
-/** The most frames that an AnalyserNode gives back. */
-const TAP_FRAMES = 32768;
+/** The most frames of one step, which the taps must hold. It is enough for a tick at the usual rates. */
+const TAP_FRAMES = 2048;
 
 /** Before they are wrapped. */
 const [startSource, stopSource] = [realm.AudioBufferSourceNode?.prototype.start, realm.AudioScheduledSourceNode?.prototype.stop];
@@ -155,6 +155,7 @@ async function render(held, until) {
   if (until >= offline.length) throw new Error('that is as long as it can be held');
   while (held.rendered < until) {
     const stop = Math.min(until, Math.floor(Math.max(held.rendered, held.liveFrom) / QUANTUM) * QUANTUM + TAP_FRAMES);
+    tell('work'); // or a long way would look stuck
     await new Promise((stopped, failed) => {
       suspendOffline.call(offline, (stop - QUANTUM / 2) / offline.sampleRate).then(stopped, failed); // it rounds up to a block
       (held.rendered ? resumeOffline : startOffline).call(offline).catch(failed);
@@ -165,6 +166,7 @@ async function render(held, until) {
 }
 
 const tapped = [new Float32Array(TAP_FRAMES), new Float32Array(TAP_FRAMES)];
+const interleaved = new Float32Array(2 * TAP_FRAMES);
 
 /**
  * Takes the last frames that reached a context's destination.
@@ -174,9 +176,10 @@ const tapped = [new Float32Array(TAP_FRAMES), new Float32Array(TAP_FRAMES)];
 function listen(held, frames) {
   if (frames <= 0 || (soundTold && !settings.recordsSound)) return;
   held.taps.forEach((tap, side) => tap.getFloatTimeDomainData(tapped[side]));
-  const samples = new Float32Array(2 * frames).map((_, at) => tapped[at % 2][TAP_FRAMES - frames + (at >> 1)]);
-  if (samples.some(level => Math.abs(level) > 1e-4)) tellSounded();
-  if (settings.recordsSound) sendSoundBytes(held.address, new Uint8Array(samples.buffer));
+  const samples = interleaved.subarray(0, 2 * frames);
+  for (let at = 0; at < samples.length; at++) samples[at] = tapped[at % 2][TAP_FRAMES - frames + (at >> 1)];
+  if (!soundTold && samples.some(level => Math.abs(level) > 1e-4)) tellSounded();
+  if (settings.recordsSound) sendSoundBytes(held.address, new Uint8Array(samples.buffer, 0, samples.byteLength));
 }
 
 /** The page time of the timer before which contexts should be rendered, so that what it does to them is heard on time; or 0. */
