@@ -6,6 +6,11 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
+// Look says whether anything is wrong with a whole page, and shows it in one picture.
+func (c *Client) Look(ctx context.Context, request api.LookRequest, uploads ...Upload) (*api.Look, error) {
+	return post[api.Look](ctx, c, "/v1/look", request, uploads)
+}
+
 // Measure reports numbers about a scene at some moments.
 func (c *Client) Measure(ctx context.Context, request api.MeasureRequest, uploads ...Upload) (*api.Measurement, error) {
 	return post[api.Measurement](ctx, c, "/v1/measure", request, uploads)

@@ -38,6 +38,10 @@ func tellWithheld(sentences []string, answer any, err error) {
 		}
 		withdrawVerdict(answer, reason)
 		answer.Notes = append(answer.Notes, sentences[1:]...)
+	case *api.Look: // what it found was read from another page than the one on disk
+		answer.Verdict, answer.Reason, answer.Findings = api.NoVerdict, &api.Reason{Code: api.NotSent, Message: sentences[0]}, []api.Finding{}
+		answer.Summary, answer.Picture = fmt.Sprintf("NO VERDICT.\nDid not finish (%s): %.1000s", api.NotSent, sentences[0]), nil
+		answer.Notes = append(answer.Notes, sentences[1:]...)
 	case *api.Measurement:
 		answer.Notes = append(answer.Notes, sentences...)
 	case *api.Comparison:

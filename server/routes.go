@@ -33,6 +33,7 @@ type health struct {
 // allRoutes is the one table of endpoints, in the order in which they are shown.
 func allRoutes() []route {
 	routes := []route{
+		post("/v1/look", "Say whether anything is wrong with a page, and show it in one picture", (*call).look).answering(api.Look{}).withVerdict(),
 		post("/v1/render", "Render a scene as a picture, a film or a PDF", (*call).render).sending(
 			"image/png", "image/jpeg", "image/webp", "image/gif", "image/apng",
 			"video/mp4", "video/webm", "video/quicktime", "application/pdf", "application/octet-stream"),

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/check"
+	"github.com/vernier/vernier/server/internal/look"
 	"github.com/vernier/vernier/server/output"
 	"github.com/vernier/vernier/server/scene"
 )
@@ -54,16 +55,38 @@ func (c *call) measure(request *api.MeasureRequest) error {
 	return c.http.JSON(measurement)
 }
 
+func (c *call) look(request *api.LookRequest) error {
+	c.job.MarkFolder(&request.Source)
+	run, err := look.Prepare(*request, c.job.Limits())
+	if err == nil {
+		err = c.job.Precheck(request.Scene)
+	}
+	if err != nil {
+		return err
+	}
+	found, err := run.Result(c.job.Run(c.ctx, request.Scene, run.Do))
+	if err != nil {
+		return err
+	}
+	found.Loaded, found.Notes, found.Viewport, found.ElapsedMS = c.job.Loaded(), c.job.Notes(), c.job.Viewport(), c.job.Worked.Milliseconds()
+	found.Summary = look.Summarize(found)
+	return c.sendVerdict(found.Verdict, found)
+}
+
 func (c *call) check(which check.Check, request api.CheckRequest) error {
 	result, err := c.judge(which, request)
 	if err != nil {
 		return err
 	}
-	c.outcome = append(c.outcome, zap.String("verdict", string(result.Verdict)))
-	if c.strict && (result.Verdict == api.Fail || result.Verdict == api.NoVerdict) {
+	return c.sendVerdict(result.Verdict, result)
+}
+
+func (c *call) sendVerdict(verdict api.Verdict, answer any) error {
+	c.outcome = append(c.outcome, zap.String("verdict", string(verdict)))
+	if c.strict && (verdict == api.Fail || verdict == api.NoVerdict) {
 		c.http.Status(fiber.StatusConflict)
 	}
-	return c.http.JSON(result)
+	return c.http.JSON(answer)
 }
 
 func (c *call) judge(which check.Check, request api.CheckRequest) (api.Result, error) {

@@ -118,7 +118,14 @@ type Loaded struct {
 type Evidence struct {
 	Name      string `json:"name"`
 	MediaType string `json:"media_type"`
-	Data      []byte `json:"data"`
+	Data      []byte `json:"data,omitempty"`
+	Path      string `json:"path,omitempty" doc:"Where a client has saved it, in place of data. The service never sets it."`
+}
+
+// SavedAt gives the picture by the path of its file, and no longer by its bytes.
+func (e Evidence) SavedAt(path string) *Evidence {
+	e.Data, e.Path = nil, path
+	return &e
 }
 
 // Renderer is what drew the pixels.

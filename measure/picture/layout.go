@@ -2,6 +2,8 @@ package picture
 
 import (
 	"image"
+	"image/color"
+	"slices"
 	"strings"
 	"sync"
 
@@ -64,12 +66,43 @@ var goRegular = sync.OnceValue(func() *opentype.Font {
 	return parsed
 })
 
-// Caption gives the picture with text below it, wrapped to its width.
-func Caption(p *image.NRGBA, text string) *image.NRGBA {
-	face, err := opentype.NewFace(goRegular(), &opentype.FaceOptions{Size: textSize, DPI: 72, Hinting: font.HintingFull})
+func faceOf(sizePx float64) font.Face {
+	face, err := opentype.NewFace(goRegular(), &opentype.FaceOptions{Size: sizePx, DPI: 72, Hinting: font.HintingFull})
 	if err != nil {
 		panic("picture: " + err.Error())
 	}
+	return face
+}
+
+// Label writes a few characters on a tab of a colour, just outside the top left of a box where there is room, and clear of
+// the tabs that are taken. It gives the tab's place.
+func Label(p *image.NRGBA, box image.Rectangle, text string, c color.NRGBA, taken []image.Rectangle) image.Rectangle {
+	const sizePx, height, padding = 17, 21, 4
+	face := faceOf(sizePx)
+	tab := image.Rect(0, 0, font.MeasureString(face, text).Ceil()+2*padding+1, height)
+	switch {
+	case box.Min.X-tab.Dx() >= p.Rect.Min.X:
+		tab = tab.Add(image.Pt(box.Min.X-tab.Dx(), min(box.Min.Y, p.Rect.Max.Y-height)))
+	case box.Min.Y-height >= p.Rect.Min.Y:
+		tab = tab.Add(image.Pt(box.Min.X, box.Min.Y-height))
+	default:
+		tab = tab.Add(image.Pt(box.Min.X, min(box.Max.Y, p.Rect.Max.Y-height)))
+	}
+	for slices.ContainsFunc(taken, tab.Overlaps) && tab.Max.X+tab.Dx() < p.Rect.Max.X {
+		tab = tab.Add(image.Pt(tab.Dx()+1, 0))
+	}
+	Fill(p, tab, c)
+	pen := font.Drawer{Dst: p, Src: image.NewUniform(white), Face: face}
+	for bolder := range 2 {
+		pen.Dot = fixed.P(tab.Min.X+padding+bolder, tab.Min.Y+sizePx)
+		pen.DrawString(text)
+	}
+	return tab
+}
+
+// Caption gives the picture with text below it, wrapped to its width.
+func Caption(p *image.NRGBA, text string) *image.NRGBA {
+	face := faceOf(textSize)
 	width := max(p.Rect.Dx(), minCaptionWidth)
 	lines := wrap(face, text, width-2*gap)
 	out := blank(image.Pt(width, p.Rect.Dy()+len(lines)*lineHeight+2*gap), paper)

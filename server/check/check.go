@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/server/scene"
@@ -49,6 +50,7 @@ type Check struct {
 	Name       string
 	Proofs     fs.FS
 	info       api.CheckInfo
+	rules      []Rule
 	takesFile  bool
 	newRequest func() api.CheckRequest
 	prepare    func(api.CheckRequest, api.ServiceLimits) (*Run, error)
@@ -67,6 +69,7 @@ func New[R any, P interface {
 		Name:       d.Name,
 		Proofs:     d.Proofs,
 		info:       info,
+		rules:      d.Rules,
 		takesFile:  d.TakesFile,
 		newRequest: func() api.CheckRequest { return P(new(R)) },
 		prepare: func(request api.CheckRequest, limits api.ServiceLimits) (*Run, error) {
@@ -81,6 +84,15 @@ func New[R any, P interface {
 
 // Info describes the check and its default limits.
 func (c Check) Info() api.CheckInfo { return c.info }
+
+// SheetOf gives a sheet on which only some of the rules are judged, at their default limits and with no evidence.
+func (c Check) SheetOf(judged ...string) *Sheet {
+	sheet := &Sheet{evidence: "none"}
+	for _, rule := range c.rules {
+		sheet.gauges = append(sheet.gauges, &Gauge{rule: rule, skipped: !slices.Contains(judged, rule.Name)})
+	}
+	return sheet
+}
 
 // TakesFile says that a request which names no source means its lone upload, whatever that holds.
 func (c Check) TakesFile() bool { return c.takesFile }

@@ -62,7 +62,7 @@ func expectTones(t *testing.T, path string, slackMS float64, tones ...tone) {
 	samples, quietFrom := leftOf(t, path), 0.0
 	endMS := float64(len(samples)) / 48
 	for _, want := range append(tones, tone{fromMS: endMS + slackMS}) {
-		for atMS := quietFrom; atMS+5 <= want.fromMS-slackMS; atMS += 5 {
+		for atMS := want.fromMS - slackMS - 5; atMS >= quietFrom; atMS-- {
 			if _, peak := measureTone(samples, atMS, atMS+5); peak > 0.02 {
 				t.Fatalf("there is sound of %.2f at %g ms", peak, atMS)
 			}

@@ -22,14 +22,10 @@ func (c *checkRun) saveEvidence(one cell, result *api.Result) (saved []string, e
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err
 	}
-	var uploads []string
-	for _, file := range result.Loaded {
-		uploads = append(uploads, file.Path)
-	}
 	names := nameSet{}
 	for _, evidence := range result.Evidence {
 		path := filepath.Join(folder, names.claim(fileName(evidence.Name)))
-		if err := output.Write(path, bytes.NewReader(evidence.Data), c.scene.Inputs(one.source, uploads)); err != nil {
+		if err := output.Write(path, bytes.NewReader(evidence.Data), c.scene.Inputs(one.source, pathsOf(result.Loaded))); err != nil {
 			return saved, err
 		}
 		saved = append(saved, path)

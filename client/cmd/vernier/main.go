@@ -18,7 +18,7 @@ var (
 )
 
 var commands = []func(*app) *cobra.Command{
-	checkCommand, checksCommand, selftestCommand, doctorCommand,
+	lookCommand, checkCommand, checksCommand, selftestCommand, doctorCommand,
 	renderCommand, framesCommand, measureCommand, compareCommand, probeCommand, retagCommand,
 	initCommand, gateCommand, statusCommand, approveCommand, reviewCommand, waiveCommand, snapshotCommand, acceptCommand, debtCommand,
 	boardCommand, nowCommand, checklistCommand, exploreCommand, targetsCommand,

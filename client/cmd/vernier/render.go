@@ -172,7 +172,7 @@ func (a *app) checkOut(out string, inputs []string) error {
 
 // saveInFolder is saveStream, and makes the file's folder first.
 func saveInFolder(stream *client.Stream, out string, inputs []string) error {
-	if err := os.MkdirAll(filepath.Dir(out), 0o777); err != nil {
+	if err := output.MakeFolder(filepath.Dir(out)); err != nil {
 		return errors.Join(err, stream.Close())
 	}
 	return saveStream(stream, out, inputs)

@@ -26,6 +26,17 @@ const (
 
 func (c Code) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
+// OfVerdict is the code of a command that judged one thing.
+func OfVerdict(verdict api.Verdict) Code {
+	switch verdict {
+	case api.Fail:
+		return Failed
+	case api.NoVerdict:
+		return Unproven
+	}
+	return Holds
+}
+
 // usageError is a mistake in the command line, or in a file of options.
 type usageError struct{ error }
 

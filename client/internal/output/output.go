@@ -8,10 +8,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Stdout is the name that stands for standard output in --out.
 const Stdout = "-"
+
+// OwnFolder is where files go that nobody has named. It is also the ledger's.
+const OwnFolder = ".vernier"
 
 // ErrIsInput means that an output would have replaced an input.
 var ErrIsInput = errors.New("is one of the inputs; choose another --out")
@@ -45,6 +49,18 @@ func CheckFolders(path string, inputs []string) error {
 		path = folder
 	}
 	return Check(path, inputs)
+}
+
+// MakeFolder makes a folder and those above it. Git is told to leave OwnFolder alone.
+func MakeFolder(folder string) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	ignore := filepath.Join(OwnFolder, ".gitignore")
+	if _, err := os.Stat(ignore); err != nil && strings.HasPrefix(folder, OwnFolder+string(filepath.Separator)) {
+		return os.WriteFile(ignore, []byte("*\n"), 0o666)
+	}
+	return nil
 }
 
 // Write saves all of content at path. On any error, what was there stays.

@@ -110,3 +110,20 @@ func newUnrunLine(source string, err error) unrunLine {
 	}
 	return line
 }
+
+// PrintLook prints the service's own summary, and where the picture is.
+func (c *Console) PrintLook(label string, found *api.Look) {
+	if c.JSON {
+		c.Stdout.JSON(struct {
+			Source string `json:"source"`
+			*api.Look
+		}{label, found})
+		return
+	}
+	for line := range strings.Lines(found.Summary) {
+		c.Stdout.Linef("%s", strings.TrimSuffix(line, "\n"))
+	}
+	if found.Picture != nil {
+		c.Stdout.Linef("Picture: %s", found.Picture.Path)
+	}
+}

@@ -67,3 +67,21 @@ func run(ctx context.Context, job scene.Job, request *api.AccessRequest, sheet *
 	judge(g.controls, g.gaps, sheet)
 	return err
 }
+
+// Names judges that rule alone, on a page as it stands. It presses no key, and may scroll.
+func Names(ctx context.Context, job scene.Job, page scene.Holder, sheet *check.Sheet) error {
+	g := gatherer{
+		job: job, request: &api.AccessRequest{}, wanted: func(rule string) bool { return rule == names }, ignored: ignore.New(api.Ignoring{}),
+		seen: map[string]bool{}, pictured: map[string]int{names: mostPanels},
+	}
+	a := audit{gatherer: &g, page: page, state: states.State{Name: states.Rest}}
+	err := a.list(ctx)
+	if err == nil {
+		err = a.judgeNames(ctx)
+	}
+	for _, c := range a.listed {
+		g.controls = append(g.controls, c.control)
+	}
+	judge(g.controls, g.gaps, sheet)
+	return err
+}

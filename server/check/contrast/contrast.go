@@ -54,7 +54,7 @@ func rulesFor(level string) []check.Rule {
 }
 
 func run(ctx context.Context, job scene.Job, request *api.ContrastRequest, sheet *check.Sheet) (err error) {
-	g := gatherer{job: job, request: request, reader: reader{sheet: sheet, notPlain: map[string]bool{}}}
+	g := gatherer{job: job, request: request, reader: newReader(sheet)}
 	g.watch = texts.NewWatch(request.View, g.read)
 	g.watch.SparePictures(request.Evidence == "all")
 	ignored := ignore.New(request.Ignoring)
@@ -76,7 +76,7 @@ func run(ctx context.Context, job scene.Job, request *api.ContrastRequest, sheet
 		}
 	}
 	unjudged.Gaps = unjudged.Gaps.Plus(g.gaps...)
-	judge(findings, unjudged, sheet)
+	Judge(findings, unjudged, sheet)
 	return err
 }
 
@@ -139,7 +139,8 @@ func (g *gatherer) noteScheme(ctx context.Context, page scene.Page) (err error) 
 var errNoPage = api.Problemf(api.Unsupported,
 	"the source is an image or a video, whose text cannot be told from its other pixels; check the page that it was made from")
 
-func judge(findings []texts.Finding, unjudged texts.Unjudged, sheet *check.Sheet) {
+// Judge writes on a sheet what a watch has found.
+func Judge(findings []texts.Finding, unjudged texts.Unjudged, sheet *check.Sheet) {
 	judged := map[string]bool{}
 	for _, f := range findings {
 		if f.Exempt {

@@ -34,6 +34,14 @@ type reader struct {
 	notPlain map[string]bool
 }
 
+func newReader(sheet *check.Sheet) reader { return reader{sheet: sheet, notPlain: map[string]bool{}} }
+
+// Reader reads the contrast of texts on a page that has no host.
+func Reader(sheet *check.Sheet) texts.Reader {
+	r := newReader(sheet)
+	return r.read
+}
+
 func ruleOf(t *texts.Text) string {
 	if px := t.NominalPx + sizeRoundingPx; px >= largePx || (t.Bold && px >= largeBoldPx) {
 		return largeRule

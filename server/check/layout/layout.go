@@ -61,7 +61,7 @@ func rulesFor(request *api.LayoutRequest) []check.Rule {
 }
 
 func run(ctx context.Context, job scene.Job, request *api.LayoutRequest, sheet *check.Sheet) error {
-	watch, inks := texts.NewWatch(request.View, reader{sheet}.read), inkJudge{sheet: sheet, margins: marginsOf(request)}
+	watch, inks := texts.NewWatch(request.View, Reader(sheet)), inkJudge{sheet: sheet, margins: marginsOf(request)}
 	ignored := ignore.New(request.Ignoring)
 	defer ignored.NoteUnmatched(job)
 	watch.Ignore(ignored)
@@ -90,7 +90,7 @@ func run(ctx context.Context, job scene.Job, request *api.LayoutRequest, sheet *
 	}
 	gaps, err := states.Walk(ctx, job, request.Scene, request.Exploring, visitor)
 	findings, unjudged := watch.End()
-	judgeTexts(findings, sheet)
+	Judge(findings, sheet)
 	sheet.Rule(safeRule).Omit(gaps...)
 	sheet.Rule(blankRule).Omit(gaps...)
 	if len(findings) > 0 || len(unjudged.Gaps) > 0 {
@@ -108,7 +108,8 @@ var countMessages = map[string]string{
 	coveredRule: "Texts that a box covers: " + check.Amount,
 }
 
-func judgeTexts(findings []texts.Finding, sheet *check.Sheet) {
+// Judge writes on a sheet what a watch has found.
+func Judge(findings []texts.Finding, sheet *check.Sheet) {
 	for _, f := range findings {
 		if f.Rule == sizeRule {
 			sheet.Rule(f.Rule).Observe(check.Observation{

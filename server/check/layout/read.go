@@ -13,6 +13,9 @@ import (
 
 type reader struct{ sheet *check.Sheet }
 
+// Reader reads where texts lie.
+func Reader(sheet *check.Sheet) texts.Reader { return reader{sheet}.read }
+
 // read suspects texts by their boxes, and then has the pixels say whether they are drawn, and where.
 func (r reader) read(ctx context.Context, survey *texts.Survey, wanted []*texts.Text) (map[*texts.Text][]texts.Finding, []*texts.Text, error) {
 	wanted = slices.DeleteFunc(slices.Clone(wanted), func(t *texts.Text) bool { return !t.Language })

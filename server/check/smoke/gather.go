@@ -10,6 +10,7 @@ import (
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/scene"
 )
 
@@ -29,6 +30,8 @@ type facts struct {
 	scrolledOnPurpose bool
 	slabs             []slab
 	brokenMedia       *[]scene.BrokenMedium
+	// askers has, by address, the first element whose image or video is broken.
+	askers map[string]string
 	// ownPaintedLimit says that the request set it, so that it holds for a page of few words too.
 	ownPaintedLimit bool
 }
@@ -77,36 +80,64 @@ func gather(ctx context.Context, job scene.Job, request *api.SmokeRequest, wante
 	if err == nil {
 		err = page.Seek(ctx, seen.atMS)
 	}
-	picture, unseen := page.Picture(ctx)
-	journal, unread := page.Facts(ctx)
-	if unread == nil {
-		seen.journal = &journal
-	}
-	seen.picture, seen.canvas = picture, page.Canvas()
-	if err = cmp.Or(err, unseen, unread); err != nil {
+	if err = cmp.Or(err, seen.readJournal(ctx, page)); err != nil {
 		return seen, err
 	}
-	documents, err := scene.Inspect[document](ctx, page, look, "describe")
-	if err != nil || len(documents) == 0 {
-		return seen, cmp.Or[error](err, api.Problemf(api.Unsupported, "the page shows no document"))
+	if err = seen.readDocument(ctx, page, wanted); seen.document == nil {
+		return seen, err
 	}
-	seen.document = &documents[0].Value
 	// A fragment scrolls to its element, and so does view.selector.
 	seen.scrolledOnPurpose = seen.scrolledOnPurpose || seen.document.AtFragment || request.View.Selector != ""
 	if seen.scrolledOnPurpose {
 		job.Note("scroll was not judged, because a step, a #fragment or view.selector placed the document")
 	}
+	return seen, err
+}
+
+// Examine judges a page as it stands. shown is its picture, or nil if none has been taken.
+func Examine(ctx context.Context, page scene.Page, shown *image.NRGBA, sheet *check.Sheet) error {
+	seen := facts{picture: shown}
+	err := seen.readJournal(ctx, page)
+	if err == nil {
+		err = seen.readDocument(ctx, page, wantsOf(sheet))
+	}
+	judge(seen, nil, sheet)
+	return err
+}
+
+func wantsOf(sheet *check.Sheet) wants {
+	return wants{slabs: sheet.Rule("slab").Wanted(), brokenMedia: sheet.Rule("broken-media").Wanted()}
+}
+
+// readJournal also takes the picture, unless there is one. Either is kept if the other fails.
+func (seen *facts) readJournal(ctx context.Context, page scene.Page) (unseen error) {
+	if seen.picture == nil {
+		seen.picture, unseen = page.Picture(ctx)
+	}
+	journal, unread := page.Facts(ctx)
+	if seen.canvas = page.Canvas(); unread == nil {
+		seen.journal = &journal
+	}
+	return cmp.Or(unseen, unread)
+}
+
+func (seen *facts) readDocument(ctx context.Context, page scene.Page, wanted wants) error {
+	documents, err := scene.Inspect[document](ctx, page, look, "describe")
+	if err != nil || len(documents) == 0 {
+		return cmp.Or[error](err, api.Problemf(api.Unsupported, "the page shows no document"))
+	}
+	seen.document = &documents[0].Value
 	for i, line := range seen.document.Words {
 		seen.document.Words[i] = documents[0].Frame.Box(line)
 	}
 	if wanted.slabs {
-		seen.slabs = slabsIn(documents, seen.canvas, picture)
-		err = lookPastOverlays(ctx, page, picture, seen.slabs)
+		seen.slabs = slabsIn(documents, seen.canvas, seen.picture)
+		err = lookPastOverlays(ctx, page, seen.picture, seen.slabs)
 	}
 	if err == nil && wanted.brokenMedia {
-		err = findBrokenMedia(ctx, page, &seen)
+		err = findBrokenMedia(ctx, page, seen)
 	}
-	return seen, err
+	return err
 }
 
 // findBrokenMedia waits for the images that are on their way, such as lazy ones that the picture set off, so the
@@ -128,6 +159,10 @@ func findBrokenMedia(ctx context.Context, page scene.Page, seen *facts) error {
 		if isMedium && !hasURL(seen.journal.FailedRequests, failed.URL) {
 			seen.journal.FailedRequests = append(seen.journal.FailedRequests, failed)
 		}
+	}
+	seen.askers = map[string]string{}
+	for _, medium := range slices.Backward(broken) {
+		seen.askers[medium.URL] = medium.Selector
 	}
 	broken = slices.DeleteFunc(broken, func(medium scene.BrokenMedium) bool { return hasURL(seen.journal.FailedRequests, medium.URL) })
 	seen.brokenMedia = &broken

@@ -107,6 +107,12 @@ func judgeJournal(seen facts, ignored patterns, sheet *check.Sheet) {
 			}, nil)
 		}
 		items := distinct(entries, unlisted.Repeats, func(entry string) bool { return ignored.match(entry, addresses[entry]) })
+		for i, item := range items {
+			entry, _, _ := strings.Cut(item.Message, " (")
+			if selector := seen.askers[addresses[entry]]; selector != "" {
+				items[i].Where = &api.Where{Selector: selector}
+			}
+		}
 		message := what + ": " + check.Amount
 		for _, item := range items {
 			if !item.Ignored {

@@ -44,7 +44,7 @@ var Check = check.New(check.Definition[api.SmokeRequest]{
 		if err != nil {
 			return err
 		}
-		seen, err := gather(ctx, job, request, wants{slabs: sheet.Rule("slab").Wanted(), brokenMedia: sheet.Rule("broken-media").Wanted()})
+		seen, err := gather(ctx, job, request, wantsOf(sheet))
 		seen.ownPaintedLimit = request.Limits["painted"].Min != nil
 		judge(seen, ignored, sheet)
 		return err

@@ -49,6 +49,9 @@ func (s State) doSteps(ctx context.Context, page scene.Page) error {
 	return Missed(page.Do(ctx, s.Steps...))
 }
 
+// LeadsAway is why a state is missed whose steps go to another document.
+const LeadsAway = "it leads to another document"
+
 // documentMark is set on the document in which a state was entered.
 const documentMark = `document[Symbol.for("vernier.state")]`
 
@@ -60,7 +63,7 @@ func (s State) checkDocument(ctx context.Context, page scene.Page) error {
 	}
 	marked, err := page.Value(ctx, documentMark)
 	if err == nil && string(marked) != "true" {
-		return &missedError{api.Problemf(api.StepFailed, "it leads to another document")}
+		return &missedError{api.Problemf(api.StepFailed, LeadsAway)}
 	}
 	return err
 }

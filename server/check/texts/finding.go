@@ -2,6 +2,7 @@ package texts
 
 import (
 	"image"
+	"slices"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/measure"
@@ -32,6 +33,11 @@ type Finding struct {
 	Box     *api.Box
 	Still   *image.NRGBA
 	key     string
+}
+
+// OfRules keeps the findings of some rules.
+func OfRules(findings []Finding, rules []string) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !slices.Contains(rules, f.Rule) })
 }
 
 // Item lists a finding whose message is complete.

@@ -161,7 +161,11 @@ func (w *Watch) lookAround(ctx context.Context, page scene.Page, where api.Where
 	w.stop = at
 	w.beginState()
 	where.AtMS = new(0.0)
-	if err := w.Frame(ctx, page, &states.Frame{Scene: page, Where: where, Settled: true}, nil); err != nil || !w.stop.looping {
+	err := w.Frame(ctx, page, &states.Frame{Scene: page, Where: where, Settled: true}, nil)
+	if err == nil && w.stopped != nil {
+		err = w.stopped(w.picture)
+	}
+	if err != nil || !w.stop.looping {
 		return err
 	}
 	return states.Loop(ctx, page, where, func(frame *states.Frame) error { return w.Frame(ctx, page, frame, nil) })

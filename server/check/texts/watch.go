@@ -36,6 +36,7 @@ type Watch struct {
 	hasSteps     bool  // the request's own steps have touched the page
 	stop         *stop // where the page has been scrolled to, or nil
 
+	stopped              func(*image.NRGBA) error
 	sparing, showsPasses bool
 	fleeting             []*Text // as they were at fault on the way into this state
 }
@@ -68,6 +69,12 @@ func (w *Watch) AfterSteps() { w.hasSteps = true }
 // SparePictures has a still page pictured only for evidence: that of faults, and with showsPasses of the rest too.
 // The reader then takes the pictures that it needs, and cannot ask for Boxes.
 func (w *Watch) SparePictures(showsPasses bool) { w.sparing, w.showsPasses = true, showsPasses }
+
+// AtEachStop has a function called wherever the page has been scrolled to and looked at. Its picture is nil if none was needed.
+func (w *Watch) AtEachStop(stopped func(*image.NRGBA) error) { w.stopped = stopped }
+
+// Picture is of the last frame.
+func (w *Watch) Picture() *image.NRGBA { return w.picture }
 
 // Ignore has the findings about what is inside a list's matches marked.
 func (w *Watch) Ignore(list *ignore.List) { w.ignored = list }

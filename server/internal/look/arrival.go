@@ -1,0 +1,99 @@
+package look
+
+import (
+	"context"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure"
+	"github.com/vernier/vernier/server/check/states"
+	"github.com/vernier/vernier/server/check/texts"
+	"github.com/vernier/vernier/server/scene"
+)
+
+const (
+	// scriptsMS is how long a page with timers or frame callbacks is left to run, as smoke leaves it.
+	scriptsMS = 3000
+	// goingOnMS is how long it is then watched for motion that goes on, and longestLoopMS how long if it declares a loop.
+	goingOnMS, longestLoopMS = 700, 10_000
+)
+
+// moment is the first screen at a page time.
+type moment struct {
+	atMS    float64
+	picture *image.NRGBA
+}
+
+// watchArrival lets a page make its entrance, and shows the watch its first screen once that is over. Where motion goes on it
+// shows a few frames, so that text on its way through is not taken for a fault. The last moment is the page as it then stands.
+func watchArrival(ctx context.Context, page scene.Page, watch *texts.Watch) (moments []moment, err error) {
+	take := func(atMS float64, judged bool) error {
+		if err := page.Seek(ctx, atMS); err != nil {
+			return err
+		}
+		var shown *image.NRGBA
+		if judged {
+			err = watch.Frame(ctx, page, &states.Frame{Scene: page, Where: api.Where{State: states.Rest, AtMS: &atMS}, Settled: true}, nil)
+			shown = watch.Picture()
+		} else {
+			shown, err = page.Picture(ctx)
+		}
+		if err == nil {
+			moments = append(moments, moment{atMS, shown})
+		}
+		return err
+	}
+	motion, err := page.Motion(ctx)
+	if err != nil {
+		return nil, err
+	}
+	endMS := min(motion.SettleMS, longestLoopMS)
+	if motion.Undeclared {
+		endMS = max(endMS, scriptsMS)
+	}
+	if endMS > 0 {
+		for _, share := range []float64{0, 0.15} { // most of an entrance happens early
+			if err := take(math.Round(share*endMS), false); err != nil {
+				return moments, err
+			}
+		}
+	}
+	if err := page.Seek(ctx, endMS); err != nil {
+		return moments, err
+	}
+	if endMS, motion, err = states.Settle(ctx, page, endMS); err != nil {
+		return moments, err
+	}
+	shares, spanMS := []float64{0}, float64(goingOnMS)
+	if motion.Endless || motion.Undeclared {
+		shares = []float64{0, 2.0 / 7, 4.0 / 7, 6.0 / 7} // sevenths meet a shorter loop at a new phase each time
+	}
+	if motion.Endless {
+		spanMS = min(motion.LoopMS, longestLoopMS)
+	}
+	for _, share := range shares {
+		if err := take(endMS+math.Round(share*spanMS), true); err != nil {
+			return moments, err
+		}
+	}
+	return moments, nil
+}
+
+// changing keeps the moments that a person could tell from the one before. A page that stands still has none.
+func changing(moments []moment) []moment {
+	const (
+		levels = 16
+		// caretPercent is a little more of a screen than a blinking caret has.
+		caretPercent = 0.01
+	)
+	moments = slices.CompactFunc(slices.Clone(moments), func(a, b moment) bool {
+		area := float64(a.picture.Rect.Dx() * a.picture.Rect.Dy())
+		return a.picture == b.picture || a.picture.Rect == b.picture.Rect && 100*float64(measure.Differ(a.picture, b.picture, levels).Pixels) < caretPercent*area
+	})
+	if len(moments) < 2 {
+		return nil
+	}
+	return moments
+}
