@@ -3,7 +3,7 @@ package picture
 import (
 	"image"
 	"image/color"
-	"slices"
+	"math"
 	"strings"
 	"sync"
 
@@ -55,7 +55,7 @@ func paste(onto *image.NRGBA, at image.Point, p *image.NRGBA) {
 	if !p.Opaque() {
 		p = OnChecker(p)
 	}
-	draw.Copy(onto, at, p, p.Rect, draw.Src, nil)
+	draw.Copy((*image.RGBA)(onto), at, (*image.RGBA)(p), p.Rect, draw.Src, nil) // the same for opaque pixels, and only RGBA has a fast path
 }
 
 var goRegular = sync.OnceValue(func() *opentype.Font {
@@ -74,22 +74,21 @@ func faceOf(sizePx float64) font.Face {
 	return face
 }
 
-// Label writes a few characters on a tab of a colour, just outside the top left of a box where there is room, and clear of
-// the tabs that are taken. It gives the tab's place.
-func Label(p *image.NRGBA, box image.Rectangle, text string, c color.NRGBA, taken []image.Rectangle) image.Rectangle {
+// Label writes a few characters on a tab of a colour, against a box and where it hides least.
+func Label(p *image.NRGBA, box image.Rectangle, text string, c color.NRGBA) {
 	const sizePx, height, padding = 17, 21, 4
 	face := faceOf(sizePx)
-	tab := image.Rect(0, 0, font.MeasureString(face, text).Ceil()+2*padding+1, height)
-	switch {
-	case box.Min.X-tab.Dx() >= p.Rect.Min.X:
-		tab = tab.Add(image.Pt(box.Min.X-tab.Dx(), min(box.Min.Y, p.Rect.Max.Y-height)))
-	case box.Min.Y-height >= p.Rect.Min.Y:
-		tab = tab.Add(image.Pt(box.Min.X, box.Min.Y-height))
-	default:
-		tab = tab.Add(image.Pt(box.Min.X, min(box.Max.Y, p.Rect.Max.Y-height)))
-	}
-	for slices.ContainsFunc(taken, tab.Overlaps) && tab.Max.X+tab.Dx() < p.Rect.Max.X {
-		tab = tab.Add(image.Pt(tab.Dx()+1, 0))
+	size := image.Pt(font.MeasureString(face, text).Ceil()+2*padding+1, height)
+	tab, least := image.Rectangle{Min: box.Min, Max: box.Min.Add(size)}, math.Inf(1)
+	for _, corner := range []image.Point{
+		{box.Min.X - size.X, box.Min.Y}, {box.Max.X, box.Min.Y}, {box.Min.X, box.Min.Y - size.Y}, {box.Max.X - size.X, box.Min.Y - size.Y},
+		{box.Min.X, box.Max.Y}, {box.Max.X - size.X, box.Max.Y}, {box.Max.X - size.X, box.Min.Y},
+	} {
+		if place := (image.Rectangle{Min: corner, Max: corner.Add(size)}); place.In(p.Rect) {
+			if hidden := detailIn(p, place, c); hidden < least {
+				tab, least = place, hidden
+			}
+		}
 	}
 	Fill(p, tab, c)
 	pen := font.Drawer{Dst: p, Src: image.NewUniform(white), Face: face}
@@ -97,7 +96,20 @@ func Label(p *image.NRGBA, box image.Rectangle, text string, c color.NRGBA, take
 		pen.Dot = fixed.P(tab.Min.X+padding+bolder, tab.Min.Y+sizePx)
 		pen.DrawString(text)
 	}
-	return tab
+}
+
+// detailIn counts the sharp changes in an area, and the pixels of marks in a colour.
+func detailIn(p *image.NRGBA, area image.Rectangle, marks color.NRGBA) (count float64) {
+	const sharp = 24 // levels of green
+	for y := area.Min.Y + 1; y < area.Max.Y-1; y++ {
+		for x := area.Min.X + 2; x < area.Max.X-1; x++ {
+			here, left := p.NRGBAAt(x, y), p.NRGBAAt(x-1, y)
+			if here == marks || max(here.G, left.G)-min(here.G, left.G) > sharp {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // Caption gives the picture with text below it, wrapped to its width.

@@ -54,6 +54,54 @@ func Thumbnail(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
 	})
 }
 
+// Shrink is Fit for an opaque picture, several times as quick. Each pixel is the mean of the area that it stands for.
+func Shrink(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
+	return fit(p, width, height, func(out *image.NRGBA) {
+		across, down := sharesOf(p.Rect.Dx(), out.Rect.Dx()), sharesOf(p.Rect.Dy(), out.Rect.Dy())
+		row := make([]uint32, 4*p.Rect.Dx())
+		for y, rows := range down {
+			clear(row)
+			for i, weight := range rows.weights {
+				for at, level := range p.Pix[(rows.first+i)*p.Stride:][:len(row)] {
+					row[at] += weight * uint32(level)
+				}
+			}
+			for x, columns := range across {
+				var r, g, b uint32
+				for i, weight := range columns.weights {
+					pixel := row[4*(columns.first+i):][:3]
+					r, g, b = r+weight*pixel[0], g+weight*pixel[1], b+weight*pixel[2]
+				}
+				const half = wholeShare * wholeShare / 2
+				copy(out.Pix[y*out.Stride+4*x:], []uint8{uint8((r + half) / (2 * half)), uint8((g + half) / (2 * half)), uint8((b + half) / (2 * half)), 255})
+			}
+		}
+	})
+}
+
+// wholeShare is what the weights of one share add up to.
+const wholeShare = 1 << 10
+
+// share is the pixels along one side that a smaller picture's pixel stands for.
+type share struct {
+	first   int
+	weights []uint32
+}
+
+func sharesOf(from, to int) []share {
+	shares := make([]share, to)
+	for i := range shares {
+		// In units of which a large pixel has to, and a small one from.
+		start, end := i*from, (i+1)*from
+		shares[i].first = start / to
+		for at := start; at < end; {
+			next := min((at/to+1)*to, end)
+			shares[i].weights, at = append(shares[i].weights, uint32((next-start)*wholeShare/from-(at-start)*wholeShare/from)), next
+		}
+	}
+	return shares
+}
+
 // NextThumbnail gives a copy of a thumbnail in which the boxes that have changed in its picture are drawn again. It blends no
 // pixels there, which takes a third of the time.
 func NextThumbnail(last, p *image.NRGBA, changed []image.Rectangle) *image.NRGBA {
@@ -104,7 +152,5 @@ func PNG(p *image.NRGBA) []byte {
 }
 
 func blank(size image.Point, c color.NRGBA) *image.NRGBA {
-	out := image.NewNRGBA(image.Rectangle{Max: size})
-	Fill(out, out.Rect, c)
-	return out
+	return &image.NRGBA{Pix: bytes.Repeat([]uint8{c.R, c.G, c.B, c.A}, size.X*size.Y), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
 }

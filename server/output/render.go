@@ -196,14 +196,8 @@ func (c *camera) shoot(ctx context.Context, atMS float64) (scene.Shot, error) {
 		return page.Shoot(ctx)
 	}
 	picture, err := c.opened.Picture(ctx)
-	return decoded{picture}, err
+	return scene.Decoded(picture), err
 }
-
-// decoded is a shot of a media file.
-type decoded struct{ picture *image.NRGBA }
-
-func (d decoded) Picture() (*image.NRGBA, error) { return d.picture, nil }
-func (decoded) PNG() []byte                      { return nil }
 
 // develop gives a shot's picture at the camera's size. It leaves the scene alone, so it can run beside the next shoot.
 func (c *camera) develop(shot scene.Shot) (*image.NRGBA, error) {

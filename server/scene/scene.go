@@ -151,6 +151,14 @@ type Shot interface {
 	PNG() []byte
 }
 
+// Decoded is the Shot of a picture that is at hand.
+func Decoded(picture *image.NRGBA) Shot { return decoded{picture} }
+
+type decoded struct{ picture *image.NRGBA }
+
+func (d decoded) Picture() (*image.NRGBA, error) { return d.picture, nil }
+func (decoded) PNG() []byte                      { return nil }
+
 // Canvas is a size in CSS px, and the pixels that a picture has for each.
 type Canvas struct {
 	Width, Height, Scale float64

@@ -21,7 +21,7 @@ var proofFiles embed.FS
 var Check = check.New(check.Definition[api.ContrastRequest]{
 	Name:          "contrast",
 	About:         "Every text stands out from the pixels behind it.",
-	RuleVersion:   2,
+	RuleVersion:   3,
 	Rules:         rulesFor(api.LevelAA),
 	View:          api.View{Width: 360, Height: 300, Scale: 2},
 	WholePageView: &api.View{Device: api.DeviceDesktop},

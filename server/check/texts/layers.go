@@ -17,7 +17,7 @@ const MaxLayers = 16
 // Layer is texts that do not meet, so that a pixel within one's lines can only be its own.
 type Layer struct {
 	Texts []*Text
-	// Probe is the canvas with these texts in black and in white, and with no other text.
+	// Probe is the part of the canvas that holds the wanted texts, with these texts in black and in white, and with no other text.
 	measure.Probe
 	// Seen is the same part of the canvas as a person sees it. Only CloseLayers gives it.
 	Seen *image.NRGBA
@@ -109,10 +109,10 @@ func stack(texts []*Text) {
 // Layers draws the wanted texts a layer at a time, with every stroke widened by so many pixels. Those that lie
 // deeper than MaxLayers are returned. The probes have a Bare picture only if bare is true.
 func (s *Survey) Layers(ctx context.Context, wanted []*Text, widen float64, bare bool, look func(Layer)) (tooDeep []*Text, err error) {
-	return s.layers(ctx, wanted, painting{widen: widen, bare: bare}, look)
+	return s.layers(ctx, wanted, painting{widen: widen, bare: bare, area: s.around(wanted, widen+fringe)}, look)
 }
 
-// CloseLayers is Layers with bare, in pictures of only the part of the canvas that holds the wanted texts.
+// CloseLayers is Layers with bare, and with the same part of the canvas as a person sees it.
 func (s *Survey) CloseLayers(ctx context.Context, wanted []*Text, widen float64, look func(Layer)) (tooDeep []*Text, err error) {
 	if len(wanted) == 0 {
 		return nil, nil
@@ -155,13 +155,13 @@ func (s *Survey) around(texts []*Text, widen float64) (area image.Rectangle) {
 
 // UncoveredLayers is Layers without what the boxes that Boxes gave paint.
 func (s *Survey) UncoveredLayers(ctx context.Context, wanted []*Text, look func(Layer)) (tooDeep []*Text, err error) {
-	return s.layers(ctx, wanted, painting{uncovered: true}, look)
+	return s.layers(ctx, wanted, painting{uncovered: true, area: s.around(wanted, fringe)}, look)
 }
 
 type painting struct {
 	widen           float64
 	bare, uncovered bool
-	area            image.Rectangle // empty for the whole canvas
+	area            image.Rectangle // the part of the canvas that is pictured
 }
 
 func (s *Survey) layers(ctx context.Context, wanted []*Text, how painting, look func(Layer)) (tooDeep []*Text, err error) {
@@ -188,9 +188,7 @@ func (s *Survey) layers(ctx context.Context, wanted []*Text, how painting, look 
 		if err == nil {
 			_, err = s.page.Inspect(ctx, script, "paintTexts", layer, color, how.uncovered)
 		}
-		if err == nil && how.area.Empty() {
-			picture, err = s.page.Picture(ctx)
-		} else if err == nil {
+		if err == nil {
 			picture, err = s.page.PictureOf(ctx, how.area)
 		}
 		return picture

@@ -70,8 +70,10 @@ func (s *stop) putsOff(t *Text, findings []Finding) bool {
 // toured whole, since scrolling may bring texts that are not there yet. In other states only what looks new is sought.
 func (w *Watch) Scroll(ctx context.Context, page scene.Page, state states.State) error {
 	defer func() { w.stop = nil }()
-	if err := w.refresh(ctx, page); err != nil {
-		return err
+	if !w.current {
+		if err := w.refresh(ctx, page); err != nil {
+			return err
+		}
 	}
 	return w.seekPending(ctx, page, api.Where{State: state.Name, Stage: w.theme}, state.Name == states.Rest)
 }

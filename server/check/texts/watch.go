@@ -29,6 +29,7 @@ type Watch struct {
 	theme, state string
 	picture      *image.NRGBA // of the last frame
 	survey       *Survey      // of the last frame
+	current      bool         // the survey was made in the last frame
 	passing      bool         // one-shot motion was under way in the last frame
 	looks        map[string]*look
 	readings     map[string][]reading // by key: the first and the latest
@@ -36,9 +37,9 @@ type Watch struct {
 	hasSteps     bool  // the request's own steps have touched the page
 	stop         *stop // where the page has been scrolled to, or nil
 
-	stopped              func(*image.NRGBA) error
-	sparing, showsPasses bool
-	fleeting             []*Text // as they were at fault on the way into this state
+	stopped                       func(*image.NRGBA) error
+	sparing, showsPasses, unshown bool
+	fleeting                      []*Text // as they were at fault on the way into this state
 }
 
 // look is how a text has looked since some moment.
@@ -69,6 +70,9 @@ func (w *Watch) AfterSteps() { w.hasSteps = true }
 // SparePictures has a still page pictured only for evidence: that of faults, and with showsPasses of the rest too.
 // The reader then takes the pictures that it needs, and cannot ask for Boxes.
 func (w *Watch) SparePictures(showsPasses bool) { w.sparing, w.showsPasses = true, showsPasses }
+
+// NoEvidence has a stop pictured only as its reader needs. Unlike SparePictures, it leaves the reader Boxes, and rules out Glance.
+func (w *Watch) NoEvidence() { w.sparing, w.unshown = true, true }
 
 // AtEachStop has a function called wherever the page has been scrolled to and looked at. Its picture is nil if none was needed.
 func (w *Watch) AtEachStop(stopped func(*image.NRGBA) error) { w.stopped = stopped }
@@ -113,7 +117,7 @@ func (w *Watch) find(ctx context.Context, page scene.Page) (err error) {
 	if err := w.ignored.Apply(ctx, page); err != nil {
 		return err
 	}
-	if w.survey, err = find(ctx, page, w.sparing); err == nil {
+	if w.survey, err = find(ctx, page, w.sparing && !w.unshown); err == nil {
 		w.survey.Untouched = w.state == states.Rest && !w.hasSteps
 	}
 	return err
@@ -140,7 +144,7 @@ func (w *Watch) held(ctx context.Context, page scene.Page, where api.Where, laye
 		layer = whole
 	}
 	// A page gives the very same picture for as long as its pixels stay the same.
-	if arrives || layer != w.picture || passing != w.passing {
+	if w.current = arrives || layer != w.picture || passing != w.passing; w.current {
 		if !arrives {
 			if err := w.find(ctx, page); err != nil {
 				return err
@@ -264,6 +268,9 @@ func (w *Watch) readAfresh(ctx context.Context, wanted []*Text) (err error) {
 		}
 		earlier := w.readings[t.Key]
 		w.readings[t.Key] = append(earlier[:min(len(earlier), 1)], reading{w.looks[t.Key].hash, findings})
+	}
+	if w.unshown {
+		return nil
 	}
 	return w.keepStills(ctx, all)
 }

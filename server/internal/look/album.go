@@ -20,7 +20,7 @@ var script = scene.Script{Name: "look", Source: source}
 
 const (
 	// mostToured bounds the screens that are kept from the tour, and mostSought those that are then taken for a finding on none of them.
-	mostToured, mostSought = 10, 4
+	mostToured, mostSought = 4, 3
 )
 
 // album is some screens of a page, kept as it was toured.
@@ -31,21 +31,22 @@ type album struct {
 }
 
 type screen struct {
-	picture *image.NRGBA
-	canvas  scene.Canvas
-	downPx  float64
-	boxes   map[string]api.Box // by selector, of the elements at fault that show on it
+	shot   scene.Shot // decoded only if it is shown
+	canvas scene.Canvas
+	downPx float64
+	boxes  map[string]api.Box // by selector, of the elements at fault that show on it
 }
 
-func (a *album) first() *image.NRGBA {
-	if len(a.screens) == 0 {
+// decoded is a shot that has been, or nil for no picture.
+func decoded(picture *image.NRGBA) scene.Shot {
+	if picture == nil {
 		return nil
 	}
-	return a.screens[0].picture
+	return scene.Decoded(picture)
 }
 
 // add keeps the screen that the page stands at, while there is room. shown is its picture, or nil if none has been taken.
-func (a *album) add(ctx context.Context, page scene.Page, shown *image.NRGBA) error {
+func (a *album) add(ctx context.Context, page scene.Page, shown scene.Shot) error {
 	if len(a.screens) >= mostToured {
 		a.passedOver++
 		return nil
@@ -53,12 +54,12 @@ func (a *album) add(ctx context.Context, page scene.Page, shown *image.NRGBA) er
 	return a.keep(ctx, page, shown)
 }
 
-func (a *album) keep(ctx context.Context, page scene.Page, shown *image.NRGBA) error {
+func (a *album) keep(ctx context.Context, page scene.Page, shown scene.Shot) error {
 	documents, err := scene.Inspect[float64](ctx, page, script, "noteScreen", len(a.screens))
 	if err != nil {
 		return err
 	}
-	kept := screen{picture: shown, canvas: page.Canvas(), boxes: map[string]api.Box{}}
+	kept := screen{shot: shown, canvas: page.Canvas(), boxes: map[string]api.Box{}}
 	for _, document := range documents {
 		kept.downPx = max(kept.downPx, document.Value)
 	}
@@ -66,7 +67,7 @@ func (a *album) keep(ctx context.Context, page scene.Page, shown *image.NRGBA) e
 		return nil // a tour begins where the page stood
 	}
 	if shown == nil {
-		kept.picture, err = page.Picture(ctx)
+		kept.shot, err = page.Shoot(ctx)
 	}
 	if err == nil {
 		a.screens = append(a.screens, kept)
@@ -79,8 +80,9 @@ func (a *album) turnTo(ctx context.Context, page scene.Page, index int) error {
 	return a.locateOn(ctx, page, index, []string{})
 }
 
-// locate finds elements on the screens, and takes a few more for those that are on none. It leaves the page at the first.
-func (a *album) locate(ctx context.Context, page scene.Page, selectors []string) error {
+// locate finds elements on the screens, and takes a few more for the leaders that are on none. It leaves the page at the first.
+func (a *album) locate(ctx context.Context, page scene.Page, leaders, others []string) error {
+	selectors := slices.Concat(leaders, others)
 	if len(selectors) == 0 {
 		return nil
 	}
@@ -90,7 +92,7 @@ func (a *album) locate(ctx context.Context, page scene.Page, selectors []string)
 		}
 	}
 	sought := 0
-	for _, selector := range selectors {
+	for _, selector := range leaders {
 		if a.bestFor(selector) >= 0 || sought == mostSought {
 			continue
 		}
@@ -101,7 +103,7 @@ func (a *album) locate(ctx context.Context, page scene.Page, selectors []string)
 		} else if err != nil {
 			return err
 		}
-		shown, err := page.Picture(ctx)
+		shown, err := page.Shoot(ctx)
 		if err == nil {
 			err = a.keep(ctx, page, shown)
 		}
@@ -136,8 +138,17 @@ func (a *album) locateOn(ctx context.Context, page scene.Page, index int, select
 
 // bestFor is the screen that shows most of an element, or -1.
 func (a *album) bestFor(selector string) int {
+	all := make([]int, len(a.screens))
+	for index := range all {
+		all[index] = index
+	}
+	return a.bestOf(all, selector)
+}
+
+func (a *album) bestOf(indexes []int, selector string) int {
 	best, most := -1, 0.0
-	for index, s := range a.screens {
+	for _, index := range indexes {
+		s := a.screens[index]
 		box, shows := s.boxes[selector]
 		height := min(box.Y+box.Height, s.canvas.Height) - max(box.Y, 0)
 		if area := math.Round(box.Width * height); shows && area > most {

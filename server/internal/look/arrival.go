@@ -2,7 +2,6 @@ package look
 
 import (
 	"context"
-	"image"
 	"math"
 	"slices"
 
@@ -14,7 +13,7 @@ import (
 )
 
 const (
-	// scriptsMS is how long a page with timers or frame callbacks is left to run, as smoke leaves it.
+	// scriptsMS is how long a page is left to run while it has timers or frame callbacks, as smoke leaves it.
 	scriptsMS = 3000
 	// goingOnMS is how long it is then watched for motion that goes on, and longestLoopMS how long if it declares a loop.
 	goingOnMS, longestLoopMS = 700, 10_000
@@ -22,8 +21,8 @@ const (
 
 // moment is the first screen at a page time.
 type moment struct {
-	atMS    float64
-	picture *image.NRGBA
+	atMS float64
+	shot scene.Shot
 }
 
 // watchArrival lets a page make its entrance, and shows the watch its first screen once that is over. Where motion goes on it
@@ -33,12 +32,12 @@ func watchArrival(ctx context.Context, page scene.Page, watch *texts.Watch) (mom
 		if err := page.Seek(ctx, atMS); err != nil {
 			return err
 		}
-		var shown *image.NRGBA
+		var shown scene.Shot
 		if judged {
 			err = watch.Frame(ctx, page, &states.Frame{Scene: page, Where: api.Where{State: states.Rest, AtMS: &atMS}, Settled: true}, nil)
-			shown = watch.Picture()
+			shown = decoded(watch.Picture())
 		} else {
-			shown, err = page.Picture(ctx)
+			shown, err = page.Shoot(ctx)
 		}
 		if err == nil {
 			moments = append(moments, moment{atMS, shown})
@@ -49,19 +48,22 @@ func watchArrival(ctx context.Context, page scene.Page, watch *texts.Watch) (mom
 	if err != nil {
 		return nil, err
 	}
-	endMS := min(motion.SettleMS, longestLoopMS)
-	if motion.Undeclared {
-		endMS = max(endMS, scriptsMS)
-	}
-	if endMS > 0 {
-		for _, share := range []float64{0, 0.15} { // most of an entrance happens early
-			if err := take(math.Round(share*endMS), false); err != nil {
-				return moments, err
-			}
+	// Most of an entrance happens early.
+	var endMS float64
+	for _, atMS := range []float64{0, 300, 1100, 2000, scriptsMS} {
+		if !motion.Undeclared && motion.SettleMS <= atMS {
+			break
 		}
-	}
-	if err := page.Seek(ctx, endMS); err != nil {
-		return moments, err
+		endMS = atMS
+		if err = page.Seek(ctx, atMS); err == nil {
+			motion, err = page.Motion(ctx)
+		}
+		if err == nil && atMS <= 300 {
+			err = take(atMS, false)
+		}
+		if err != nil {
+			return moments, err
+		}
 	}
 	if endMS, motion, err = states.Settle(ctx, page, endMS); err != nil {
 		return moments, err
@@ -89,8 +91,9 @@ func changing(moments []moment) []moment {
 		caretPercent = 0.01
 	)
 	moments = slices.CompactFunc(slices.Clone(moments), func(a, b moment) bool {
-		area := float64(a.picture.Rect.Dx() * a.picture.Rect.Dy())
-		return a.picture == b.picture || a.picture.Rect == b.picture.Rect && 100*float64(measure.Differ(a.picture, b.picture, levels).Pixels) < caretPercent*area
+		one, other := pictureOf(a.shot), pictureOf(b.shot)
+		area := float64(one.Rect.Dx() * one.Rect.Dy())
+		return one == other || one.Rect == other.Rect && 100*float64(measure.Differ(one, other, levels).Pixels) < caretPercent*area
 	})
 	if len(moments) < 2 {
 		return nil

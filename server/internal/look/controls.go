@@ -19,19 +19,32 @@ const (
 	answerMS = 600
 )
 
+func (r *Run) chooseControls(ctx context.Context, page scene.Page) error {
+	s := r.seen
+	all, err := page.Controls(ctx)
+	switch s.controls = toUse(all); {
+	case len(s.controls) == 0:
+	case !*cmp.Or(r.request.UseControls, new(r.request.Source.URL == "")):
+		s.notExamined, s.controls = append(s.notExamined, fmt.Sprintf("the use of %s (use_controls)", counted(len(s.controls), "control"))), nil
+	case len(s.controls) > mostControls:
+		s.notExamined = append(s.notExamined, fmt.Sprintf("the use of %s past the first %d", counted(len(s.controls)-mostControls, "control"), mostControls))
+		s.controls = s.controls[:mostControls]
+	}
+	return err
+}
+
+func selectorsOf(controls []scene.Control) (selectors []string) {
+	for _, control := range controls {
+		selectors = append(selectors, control.Selector)
+	}
+	return selectors
+}
+
 // tryControls uses one control after another, as a visitor might, and counts what they throw.
 func (r *Run) tryControls(ctx context.Context, job scene.Job, page scene.Holder) error {
-	all, err := page.Controls(ctx)
-	controls := toUse(all)
-	if err != nil || len(controls) == 0 {
-		return err
-	}
-	if !*cmp.Or(r.request.UseControls, new(r.request.Source.URL == "")) {
-		r.seen.notExamined = append(r.seen.notExamined, fmt.Sprintf("what %s do (use_controls)", counted(len(controls), "control")))
+	controls := r.seen.controls
+	if len(controls) == 0 {
 		return nil
-	}
-	if over := len(controls) - mostControls; over > 0 {
-		controls, r.seen.notExamined = controls[:mostControls], append(r.seen.notExamined, fmt.Sprintf("%s past the first %d", counted(over, "control"), mostControls))
 	}
 	t := trial{job: job, subject: r.request.Scene, page: page, known: map[string]bool{}, fresh: true}
 	defer t.close()

@@ -1,13 +1,19 @@
 package look
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
 	"strconv"
+	"sync"
 
+	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure"
 	"github.com/vernier/vernier/measure/picture"
+	"github.com/vernier/vernier/server/scene"
 )
 
 // In px.
@@ -23,7 +29,10 @@ const (
 const leastScale = 0.55
 
 // draw sets the screens that have findings, and as many others as fit, above a strip of the first screen's moments.
-func draw(a album, findings []finding, moments []moment) *image.NRGBA {
+func draw(a album, findings []finding, moments []moment) (*image.NRGBA, error) {
+	if err := decodeAll(a, moments); err != nil {
+		return nil, err
+	}
 	strip := drawStrip(changing(moments))
 	room := image.Pt(longestSide-2*gapPx, longestSide-2*gapPx)
 	if strip != nil {
@@ -36,22 +45,64 @@ func draw(a album, findings []finding, moments []moment) *image.NRGBA {
 		columns, scale = arrange(a.screens[0], len(chosen), room)
 	}
 	slices.SortStableFunc(chosen, func(i, j int) int { return cmp.Compare(a.screens[i].downPx, a.screens[j].downPx) })
-	var tiles []*image.NRGBA
-	for _, index := range chosen {
-		s := a.screens[index]
-		caption := fmt.Sprintf("Scrolled %.0f px", s.downPx)
-		if hidden := len(a.screens) + a.passedOver - len(chosen); len(tiles) == 0 && hidden > 0 {
+	tiles, marks := make([]*image.NRGBA, len(chosen)), marksOn(a, chosen, findings)
+	var drawing sync.WaitGroup
+	for i, index := range chosen {
+		caption := fmt.Sprintf("Scrolled %.0f px", a.screens[index].downPx)
+		if hidden := len(a.screens) + a.passedOver - len(chosen); i == 0 && hidden > 0 {
 			caption += fmt.Sprintf(" (%s not shown)", counted(hidden, "other screen"))
 		}
-		tiles = append(tiles, picture.Caption(s.draw(scale, findings), caption))
+		drawing.Go(func() { tiles[i] = picture.Caption(a.screens[index].draw(scale, marks[index]), caption) })
 	}
+	drawing.Wait()
 	if strip == nil {
-		return picture.Grid(columns, tiles...)
+		return picture.Grid(columns, tiles...), nil
 	}
-	return picture.Grid(1, picture.Grid(columns, tiles...), strip)
+	return picture.Grid(1, picture.Grid(columns, tiles...), strip), nil
 }
 
-// byImportance orders screens: the first, those of the worst findings, and then the rest from the top.
+// decodeAll decodes the shots side by side. Each keeps its picture.
+func decodeAll(a album, moments []moment) error {
+	var shots []scene.Shot
+	for _, s := range a.screens {
+		shots = append(shots, s.shot)
+	}
+	for _, m := range moments {
+		shots = append(shots, m.shot)
+	}
+	failures := make([]error, len(shots))
+	var decoding sync.WaitGroup
+	for i, shot := range shots {
+		decoding.Go(func() { _, failures[i] = shot.Picture() })
+	}
+	decoding.Wait()
+	return errors.Join(failures...)
+}
+
+func pictureOf(decoded scene.Shot) *image.NRGBA {
+	picture, _ := decoded.Picture() // decodeAll has met any failure
+	return picture
+}
+
+type mark struct {
+	box    api.Box
+	number int
+}
+
+// marksOn marks each element once, on the screen that shows most of it. They are by the index of the screen.
+func marksOn(a album, chosen []int, findings []finding) map[int][]mark {
+	marks := map[int][]mark{}
+	for _, f := range findings {
+		for _, selector := range f.selectors {
+			if index := a.bestOf(chosen, selector); index >= 0 {
+				marks[index] = append(marks[index], mark{a.screens[index].boxes[selector], f.Number})
+			}
+		}
+	}
+	return marks
+}
+
+// byImportance orders screens: the first, those of the worst findings, and then from the top the rest that are not blank.
 func byImportance(a album, findings []finding) []int {
 	order := []int{0}
 	add := func(index int) {
@@ -59,11 +110,13 @@ func byImportance(a album, findings []finding) []int {
 			order = append(order, index)
 		}
 	}
-	for _, selector := range selectorsToMark(findings) {
+	for _, selector := range selectorsToMark(findings, mostMarked) {
 		add(a.bestFor(selector))
 	}
-	for index := range a.screens {
-		add(index)
+	for index, s := range a.screens {
+		if !isBlank(pictureOf(s.shot)) {
+			add(index)
+		}
 	}
 	return order
 }
@@ -80,30 +133,29 @@ func arrange(like screen, count int, room image.Point) (columns int, scale float
 	return columns, scale
 }
 
-func (s screen) draw(scale float64, findings []finding) *image.NRGBA {
-	small, factor := picture.Fit(s.picture, max(1, int(scale*s.canvas.Width)), max(1, int(scale*s.canvas.Height)))
-	small = picture.OnChecker(small)
-	type mark struct {
-		box    image.Rectangle
-		number int
+func (s screen) draw(scale float64, marks []mark) *image.NRGBA {
+	small, factor := picture.Shrink(opaque(pictureOf(s.shot)), max(1, int(scale*s.canvas.Width)), max(1, int(scale*s.canvas.Height)))
+	area := func(m mark) image.Rectangle {
+		return picture.Scaled(s.canvas.Snap(m.box), factor).Inset(-2).Intersect(small.Rect)
 	}
-	var marks []mark
-	for _, f := range findings {
-		for _, selector := range f.selectors {
-			if box, shows := s.boxes[selector]; shows {
-				if area := picture.Scaled(s.canvas.Snap(box), factor).Inset(-2).Intersect(small.Rect); !area.Empty() {
-					marks = append(marks, mark{area, f.Number})
-					picture.Outline(small, area, picture.Fault)
-				}
-			}
-		}
-	}
-	var taken []image.Rectangle
 	for _, m := range marks {
-		taken = append(taken, picture.Label(small, m.box, strconv.Itoa(m.number), picture.Fault, taken))
+		picture.Outline(small, area(m), picture.Fault)
+	}
+	for _, m := range marks {
+		picture.Label(small, area(m), strconv.Itoa(m.number), picture.Fault)
 	}
 	return small
 }
+
+func opaque(p *image.NRGBA) *image.NRGBA {
+	if measure.Opaque(p) {
+		return p
+	}
+	return picture.OnChecker(p)
+}
+
+// isBlank says whether every pixel is like the one before it.
+func isBlank(p *image.NRGBA) bool { return bytes.Equal(p.Pix[4:], p.Pix[:len(p.Pix)-4]) }
 
 func drawStrip(moments []moment) *image.NRGBA {
 	if len(moments) == 0 {
@@ -111,7 +163,7 @@ func drawStrip(moments []moment) *image.NRGBA {
 	}
 	var frames []*image.NRGBA
 	for _, m := range moments {
-		small, _ := picture.Thumbnail(m.picture, (longestSide-3*gapPx)/len(moments)-gapPx, stripHeight)
+		small, _ := picture.Shrink(opaque(pictureOf(m.shot)), (longestSide-3*gapPx)/len(moments)-gapPx, stripHeight)
 		frames = append(frames, picture.Caption(small, fmt.Sprintf("At %.0f ms", m.atMS)))
 	}
 	return picture.Row(frames...)

@@ -2,6 +2,7 @@ package look
 
 import (
 	"cmp"
+	"encoding/hex"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,6 +44,7 @@ const (
 	// mostKinds is how many findings one rule may have. The last takes all that are left.
 	mostKinds  = 5
 	mostOthers = 10
+	mostMarked = 30
 	// longestMessage is in characters.
 	longestMessage = 300
 )
@@ -84,18 +86,18 @@ func offendersOf(reading api.Reading) []api.Item {
 	return items
 }
 
-// particulars are what findings of one kind differ in: words from the page, amounts, and places among siblings. Colours stay.
-var particulars = regexp.MustCompile(`“.*”|:nth-[\w-]+\(\d+\)| [\d.]*\d`)
+// particulars are what findings of one kind differ in: words from the page, amounts, and places among siblings.
+var particulars = regexp.MustCompile(`“.*”|:nth-[\w-]+\(\d+\)|#[\da-f]{6}\b| [\d.]*\d`)
 
-// addressPath is all of a failed request's address but its server.
-var addressPath = regexp.MustCompile(`^(https?://[^/\s]+)/\S*: `)
+// address is of a request that failed, or of a server in the reason why.
+var address = regexp.MustCompile(`^https?://\S*: |[\w.-]+:(80|443)\b`)
 
 func fold(rule string, items []api.Item) (folded []finding) {
 	for _, item := range items {
 		selector := cmp.Or(item.Where, &api.Where{}).Selector
 		line, _, _ := strings.Cut(strings.TrimPrefix(item.Message, selector+" "), "\n")
-		message, kind := shortened(line, longestMessage), particulars.ReplaceAllString(addressPath.ReplaceAllString(line, "$1"), "")
-		at := slices.IndexFunc(folded, func(f finding) bool { return f.kind == kind })
+		message, kind := shortened(line, longestMessage), particulars.ReplaceAllString(address.ReplaceAllString(line, ""), "")
+		at := slices.IndexFunc(folded, func(f finding) bool { return f.kind == kind && alikeInColor(f.Message, message) })
 		if at < 0 && len(folded) < mostKinds {
 			at, folded = len(folded), append(folded, finding{
 				Finding: api.Finding{Rule: rule, Selector: selector, Message: message, Measured: item.Measured}, kind: kind,
@@ -115,6 +117,22 @@ func fold(rule string, items []api.Item) (folded []finding) {
 	return folded
 }
 
+var hexColor = regexp.MustCompile(`#([\da-f]{6})\b`)
+
+// alikeInColor says whether two messages of one kind name nearly the same colours, as those of texts on one photograph do.
+func alikeInColor(a, b string) bool {
+	const nearLevels = 12
+	levelsIn := func(message string) (levels []byte) {
+		for _, match := range hexColor.FindAllStringSubmatch(quoted.ReplaceAllString(message, ""), -1) {
+			levels, _ = hex.AppendDecode(levels, []byte(match[1])) // the pattern has seen to its form
+		}
+		return levels
+	}
+	return slices.EqualFunc(levelsIn(a), levelsIn(b), func(one, other byte) bool { return max(one, other)-min(one, other) <= nearLevels })
+}
+
+var quoted = regexp.MustCompile(`“.*”`)
+
 func shortened(text string, most int) string {
 	if letters := []rune(text); len(letters) > most {
 		return string(letters[:most-1]) + "…"
@@ -122,10 +140,9 @@ func shortened(text string, most int) string {
 	return text
 }
 
-// selectorsToMark has first the element of each finding, and then a few of those that it folds.
-func selectorsToMark(findings []finding) (selectors []string) {
-	const mostOfOne = 30
-	for round := range mostOfOne {
+// selectorsToMark has first the element of each finding, and then those that it folds, up to so many of each.
+func selectorsToMark(findings []finding, most int) (selectors []string) {
+	for round := range most {
 		for _, f := range findings {
 			if round < len(f.selectors) && !slices.Contains(selectors, f.selectors[round]) {
 				selectors = append(selectors, f.selectors[round])

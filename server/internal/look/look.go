@@ -3,14 +3,16 @@
 package look
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"image"
 	"maps"
+	"slices"
 
 	"github.com/vernier/vernier/client/api"
-	"github.com/vernier/vernier/measure/picture"
+	"github.com/vernier/vernier/media"
 	"github.com/vernier/vernier/server/check"
 	"github.com/vernier/vernier/server/check/access"
 	"github.com/vernier/vernier/server/check/contrast"
@@ -31,8 +33,10 @@ type Run struct {
 type seen struct {
 	smoke, contrast, layout, access, own *check.Sheet
 
+	firstScreen *image.NRGBA // nil until the page has arrived
 	album       album
 	moments     []moment
+	controls    []scene.Control // those to use
 	notExamined []string
 }
 
@@ -72,7 +76,7 @@ func (r *Run) Do(ctx context.Context, job scene.Job) error {
 	if failure == nil {
 		failure = r.examine(ctx, job, page)
 	}
-	if err := cmp.Or(smoke.Examine(ctx, page, r.seen.album.first(), r.seen.smoke), r.placeFindings(ctx, page, failure)); err != nil || failure != nil {
+	if err := cmp.Or(smoke.Examine(ctx, page, r.seen.firstScreen, r.seen.smoke), r.placeFindings(ctx, page, failure)); err != nil || failure != nil {
 		return cmp.Or(failure, err)
 	}
 	return r.tryControls(ctx, job, page)
@@ -82,13 +86,15 @@ func (r *Run) Do(ctx context.Context, job scene.Job) error {
 func (r *Run) examine(ctx context.Context, job scene.Job, page scene.Holder) error {
 	s := r.seen
 	watch := texts.NewWatch(r.request.View, together(contrast.Reader(s.contrast), layout.Reader(s.layout)))
+	watch.NoEvidence()
 	if len(r.request.Steps) > 0 {
 		watch.AfterSteps()
 	}
 	var err error
 	if s.moments, err = watchArrival(ctx, page, watch); err == nil {
-		watch.AtEachStop(func(shown *image.NRGBA) error { return s.album.add(ctx, page, shown) })
-		if err = s.album.add(ctx, page, s.moments[len(s.moments)-1].picture); err == nil {
+		watch.AtEachStop(func(shown *image.NRGBA) error { return s.album.add(ctx, page, decoded(shown)) })
+		s.firstScreen = watch.Picture()
+		if err = s.album.add(ctx, page, decoded(s.firstScreen)); err == nil {
 			err = watch.Scroll(ctx, page, states.State{Name: states.Rest})
 		}
 	}
@@ -102,6 +108,9 @@ func (r *Run) examine(ctx context.Context, job scene.Job, page scene.Holder) err
 		return err
 	}
 	s.notExamined = append(s.notExamined, "hover and focus")
+	if err := r.chooseControls(ctx, page); err != nil {
+		return err
+	}
 	if answers, err := page.MayAnswerScheme(ctx); err != nil || answers {
 		s.notExamined = append(s.notExamined, "the other colour scheme")
 		return err
@@ -133,11 +142,7 @@ func together(readers ...texts.Reader) texts.Reader {
 func (r *Run) placeFindings(ctx context.Context, page scene.Page, failure error) error {
 	s := r.seen
 	if len(s.album.screens) == 0 {
-		shown, err := page.Picture(ctx)
-		if err != nil {
-			return err
-		}
-		if err := s.album.add(ctx, page, shown); err != nil {
+		if err := s.album.add(ctx, page, nil); err != nil {
 			return err
 		}
 	}
@@ -148,7 +153,9 @@ func (r *Run) placeFindings(ctx context.Context, page scene.Page, failure error)
 	if err != nil {
 		return err
 	}
-	return s.album.locate(ctx, page, selectorsToMark(findingsOf(results)))
+	findings := findingsOf(results)
+	// A control may yet turn out to be at fault.
+	return s.album.locate(ctx, page, selectorsToMark(findings, 1), slices.Concat(selectorsToMark(findings, mostMarked), selectorsOf(s.controls)))
 }
 
 func (s *seen) results(failure error) (map[string]api.Result, error) {
@@ -184,7 +191,15 @@ func (r *Run) Result(failure error) (api.Look, error) {
 		answer.Verdict = api.NoVerdict
 	}
 	if !r.request.NoPicture && len(s.album.screens) > 0 {
-		answer.Picture = &api.Evidence{Name: "look.png", MediaType: "image/png", Data: picture.PNG(draw(s.album, findings, s.moments))}
+		drawn, err := draw(s.album, findings, s.moments)
+		if err != nil {
+			return answer, err
+		}
+		var file bytes.Buffer
+		if err := media.EncodeStill(&file, drawn, media.PNG, 0); err != nil {
+			return answer, err
+		}
+		answer.Picture = &api.Evidence{Name: "look.png", MediaType: "image/png", Data: file.Bytes()}
 	}
 	return answer, nil
 }

@@ -56,6 +56,16 @@
     }
   }
 
+  /** A block of words is as wide as its container, and they may fill little of it. @param {Element} element */
+  function tightBoxOf(element) {
+    const box = __vernier.boxOf(element);
+    if (element.matches('button, a, label, textarea, select') || ![...element.childNodes].some(node => node instanceof Text && /\S/.test(node.data))) return box;
+    const range = new Range();
+    range.selectNodeContents(element);
+    const { x, y, width, height } = range.getBoundingClientRect();
+    return width && height ? { x, y, width, height } : box;
+  }
+
   /** @param {number} index */
   function turnTo(index) {
     for (const scroller of scrollers) {
@@ -109,7 +119,7 @@
       for (const element of __vernier.allElements()) if (element.scrollTop || element.scrollLeft) scrollers.add(element);
       turnTo(index);
       return selectors.map(find).map(element => {
-        const box = element && __vernier.clipByScrollers(element, __vernier.boxOf(element), { moves: false, pastViewport: false });
+        const box = element && __vernier.clipByScrollers(element, tightBoxOf(element), { moves: false, pastViewport: false });
         return box && box.width > 0 && box.height > 0 ? box : null;
       });
     },

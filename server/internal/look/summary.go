@@ -33,7 +33,7 @@ func Summarize(look api.Look) string {
 		lines = append(linesOf(shown, 110), fmt.Sprintf("And %d more, which the JSON lists.", len(look.Findings)-len(shown)))
 	}
 	for _, note := range look.Notes {
-		if line := shortened("Note: "+note, 200); size(head, lines, tail, []string{line}) <= summaryBytes {
+		if line := shortened("Note: "+note, 200); size(head, lines, tail, []string{line}) <= summaryBytes && !isOfFailedRequest(note) {
 			tail = append(tail, line)
 		}
 	}
@@ -43,6 +43,9 @@ func Summarize(look api.Look) string {
 	}
 	return strings.ToValidUTF8(fmt.Sprintf("%.*s", summaryBytes, strings.Join(all, "\n")), "")
 }
+
+// isOfFailedRequest is true of a note that says again what a finding does.
+func isOfFailedRequest(note string) bool { return strings.HasPrefix(note, string(api.Blocked)+": ") }
 
 // withoutControls keeps a page's words from starting a line of their own, or steering a terminal.
 func withoutControls(r rune) rune {

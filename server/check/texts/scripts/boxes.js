@@ -66,6 +66,21 @@ const isHeaderOver = ({ edges: [left, top, right, bottom], place }) =>
   place.fixed && scrollY === 0 && top <= 1 && bottom < innerHeight / 3 && right - left > innerWidth / 2;
 
 /**
+ * Whether a pointer meets a text before a box, and so the text is painted over it. False where either cannot be met.
+ * @param {Texts.PaintedBox} box
+ * @param {Texts.Found} text
+ */
+function liesBeneath(box, text) {
+  if (text.part || box.element === text.element || getComputedStyle(box.element, box.part).pointerEvents === 'none') return false;
+  const root = /** @type {Document | ShadowRoot} */ (text.element.getRootNode());
+  return text.lines.filter(line => edgesMeet(line, box.edges)).every(line => {
+    const [left, top, right, bottom] = sharedEdges(line, box.edges);
+    const met = root.elementsFromPoint((left + right) / 2, (top + bottom) / 2);
+    return met.includes(text.element) && met.indexOf(text.element) < met.indexOf(box.element);
+  });
+}
+
+/**
  * @param {Texts.Found} text
  * @param {Texts.PaintedBox[]} boxes
  * @param {boolean} untouched
@@ -73,5 +88,5 @@ const isHeaderOver = ({ edges: [left, top, right, bottom], place }) =>
 function boxesOver(text, boxes, untouched) {
   if (text.place.perspective) return [];
   return boxes.filter(box => text.lines.some(line => edgesMeet(line, box.edges)) && (box.part || !__vernier.encloses(box.element, text.element)) &&
-    !isMeantToCover(box, text, untouched));
+    !isMeantToCover(box, text, untouched) && !liesBeneath(box, text));
 }

@@ -128,7 +128,8 @@ function placeWithin(element, style, outer, pseudo) {
     opacity: outer.opacity * (display === 'contents' ? 1 : Number(style.opacity)),
     recolored: outer.recolored || !!stencil || style.mixBlendMode !== 'normal' ||
       /(url|brightness|contrast|grayscale|hue-rotate|saturate|sepia)\(/.test(filter),
-    disabled: outer.disabled || element.matches(':disabled') || element.getAttribute('aria-disabled') === 'true',
+    disabled: outer.disabled || element.matches(':disabled') || element.getAttribute('aria-disabled') === 'true' ||
+      (style.pointerEvents === 'none' && element.matches('.disabled:is(a, button, [role=button])')),
     inert: outer.inert || element.hasAttribute('inert'),
     unspoken: outer.unspoken || element.getAttribute('aria-hidden') === 'true',
     fixed: outer.fixed || position === 'fixed',
