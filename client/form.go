@@ -13,6 +13,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/client/internal/needs"
 )
 
@@ -22,6 +23,8 @@ type form struct {
 	parts   []part
 	roots   []*needs.Finder // where further files may come from
 	known   []string
+	// exhausted says that the roots had none of the files that a page last missed.
+	exhausted bool
 }
 
 type part struct {
@@ -80,6 +83,9 @@ func (f *form) supply(names []string) bool {
 
 // attach makes the form the request's body: plain JSON, or with files a stream of multipart.
 func (f *form) attach(request *http.Request) {
+	if len(f.roots) > 0 && !f.exhausted {
+		request.Header.Set(api.HasMoreHeader, "true")
+	}
 	open := func() io.ReadCloser { return io.NopCloser(bytes.NewReader(f.request)) }
 	if len(f.parts) == 0 {
 		request.Header.Set("Content-Type", "application/json")

@@ -46,7 +46,7 @@ func postForStream(ctx context.Context, c *Client, route string, request any, up
 }
 
 // exchange posts a request, and posts it again for as long as the job missed files that the uploads can supply.
-// That includes a file which would have answered a route. Every round adds a file, so the rounds end.
+// That includes a file which would have answered a route. Every round but one adds a file, so the rounds end.
 func exchange[T any](ctx context.Context, c *Client, route string, body *form,
 	read func(*http.Response) (answer *T, missing []string, err error), discard func(*T),
 ) (*T, error) {
@@ -54,12 +54,18 @@ func exchange[T any](ctx context.Context, c *Client, route string, body *form,
 		var answer *T
 		var missing []string
 		response, err := c.send(ctx, route, body)
-		if problem, ok := errors.AsType[*api.Problem](err); ok {
+		problem, isProblem := errors.AsType[*api.Problem](err)
+		if isProblem {
 			missing = slices.Concat(problem.Missing, problem.Routes)
 		} else if err == nil {
 			answer, missing, err = read(response)
 		}
-		if !body.supply(missing) {
+		supplied := body.supply(missing)
+		if !supplied && isProblem && problem.Code == api.FilesMissing && !body.exhausted {
+			body.exhausted = true
+			continue
+		}
+		if !supplied {
 			tellWithheld(body.withheld(missing), answer, err)
 			return answer, err
 		}

@@ -162,12 +162,13 @@ get_pinned_fonts() {
   return 1
 }
 
-# The tests hold our screenshots against Playwright's, and play GSAP on our clock.
+# The tests hold our screenshots against Playwright's, play GSAP on our clock, and call vernier mcp with the protocol's own client.
 get_playwright() {
-  [[ -d $playwright/node_modules/gsap && -d $playwright/node_modules/playwright-core ]] && return
-  say "installing Playwright and GSAP, for the tests, in $playwright"
-  npm install --silent --prefix "$playwright" --ignore-scripts --no-package-lock --no-audit --no-fund "playwright-core@${playwright##*-}" gsap@3.15.1 >&2 ||
-    die "npm could not install them."
+  local modules=$playwright/node_modules
+  [[ -d $modules/gsap && -d $modules/playwright-core && -d $modules/@modelcontextprotocol/sdk ]] && return
+  say "installing Playwright, GSAP and an MCP client, for the tests, in $playwright"
+  npm install --silent --prefix "$playwright" --ignore-scripts --no-package-lock --no-audit --no-fund \
+    "playwright-core@${playwright##*-}" gsap@3.15.1 @modelcontextprotocol/sdk@1.32.3 >&2 || die "npm could not install them."
 }
 
 # The run path lets the programs find the libraries with no variable set.

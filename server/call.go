@@ -118,7 +118,7 @@ func (c *call) serveJob(r route) (err error) {
 	ctx, stop := untilHangUp(s.jobs, c.http.Context().Conn())
 	defer stop()
 	c.ctx, c.job = ctx, s.runner.NewJob(c.uploads)
-	c.job.ID, c.job.Route = c.id, r.path
+	c.job.ID, c.job.Route, c.job.ClientHasMore = c.id, r.path, c.http.Get(api.HasMoreHeader) == "true"
 	return r.handle(c)
 }
 

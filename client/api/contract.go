@@ -1,5 +1,7 @@
 package api
 
+import "maps"
+
 // ContractRequest asks whether a scene is centred, in its size band and finished at rest.
 type ContractRequest struct {
 	Scene
@@ -10,6 +12,21 @@ type ContractRequest struct {
 
 // ThumbnailViewport is the card that the check looks at. The ledger draws a subject with this check at that size.
 func (ContractRequest) ThumbnailViewport() Size { return Size{Width: 360, Height: 300} }
+
+// Banded is the request of a check that holds a scene to a size band.
+type Banded interface {
+	// LimitsOfBand gives the limits that a band stands for, which has some of them.
+	LimitsOfBand(band map[string]Limit) map[string]Limit
+}
+
+// LimitsOfBand has the height at rest follow the band's.
+func (ContractRequest) LimitsOfBand(band map[string]Limit) map[string]Limit {
+	limits := maps.Clone(band)
+	if _, given := limits["rest-height"]; !given && band["height"].Min != nil {
+		limits["rest-height"] = Limit{Min: band["height"].Min}
+	}
+	return limits
+}
 
 // The classes of scene that have limits of their own.
 const (

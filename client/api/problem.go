@@ -56,6 +56,13 @@ func Problemf(code Code, format string, args ...any) *Problem {
 
 func (p *Problem) Error() string { return p.Detail }
 
+// HasMoreHeader, set to true on a request, says that the client can send files that it has left out. The service then answers
+// FilesMissing as soon as a page that missed one has loaded, and spares the work that would have been done again.
+const HasMoreHeader = "Vernier-Has-More"
+
+// FilesMissing answers only a request with HasMoreHeader.
+const FilesMissing Code = "files_missing"
+
 // MissingHeader lists, on an answer that is a file, the paths that the job looked for among the uploads and
 // did not find. RoutesHeader lists those at which a file would have answered a route, and NotesHeader its notes.
 // Each holds query-escaped items with commas between them.

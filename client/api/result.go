@@ -105,6 +105,9 @@ type Reason struct {
 	Message string `json:"message"`
 }
 
+// MissedFilesNote begins the note of an answer whose page asked for files that were not uploaded.
+const MissedFilesNote = "the page asked for files that were not sent, and went without them: "
+
 // Loaded is a file or URL that a job read or looked for.
 type Loaded struct {
 	Path    string `json:"path,omitempty" doc:"Of an upload."`

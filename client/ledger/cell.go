@@ -190,7 +190,7 @@ func (c *Cell) settle(reading api.Reading, today string) (Settlement, bool) {
 		return counted, settled
 	}
 	for _, waiver := range c.Waivers {
-		if waiver.Rule == reading.Rule && waiver.Until >= today {
+		if waiver.covers(reading.Rule) && waiver.Until >= today {
 			return Settlement{Waived, reading.Rule + " " + waiver.String()}, true
 		}
 	}

@@ -191,7 +191,7 @@ func (l *Ledger) record(status *Status, ran *cellRun) (*Cell, error) {
 func (c *Cell) keepFailuresIn(later *Result) []string {
 	var kept []string
 	for _, reading := range c.Result.Readings {
-		quarantined := slices.ContainsFunc(c.Waivers, func(w Waiver) bool { return w.Quarantine && w.Rule == reading.Rule })
+		quarantined := slices.ContainsFunc(c.Waivers, func(w Waiver) bool { return w.Quarantine && w.covers(reading.Rule) })
 		again := later.reading(reading.Rule)
 		if reading.Verdict != api.Fail || quarantined || again != nil && again.Verdict == api.Fail {
 			continue

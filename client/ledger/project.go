@@ -120,12 +120,13 @@ func ReadProject(dir string) (*Project, error) {
 	if err := checkVersion(top); err != nil {
 		return nil, err
 	}
-	fields, err := top.fields("checks: and subjects:", append([]string{"version", "root", "checks", "reviews", "serve", "subjects"}, sectionKeys...)...)
+	fields, err := top.fields("checks: and subjects:", append([]string{"version", "root", "classes", "checks", "reviews", "serve", "subjects"}, sectionKeys...)...)
 	if err != nil {
 		return nil, err
 	}
 	p := &Project{Dir: dir, rootName: ".", sections: map[string]field{}}
 	var common Subject
+	var classes sizeBands
 	subjects, rootLine := field{line: 1}, 1
 	for _, f := range fields {
 		switch f.key {
@@ -134,6 +135,8 @@ func ReadProject(dir string) (*Project, error) {
 			rootLine = f.line
 		case "checks":
 			common.Checks, err = p.overlayChecks(nil, f)
+		case "classes":
+			classes, err = readClasses(f)
 		case "reviews":
 			common.Reviews, err = f.texts()
 		case "serve":
@@ -154,6 +157,11 @@ func ReadProject(dir string) (*Project, error) {
 	}
 	if err := p.findSubjects(subjects, common); err != nil {
 		return nil, err
+	}
+	for _, subject := range p.Subjects {
+		for i := range subject.Checks {
+			classes.resolve(&subject.Checks[i])
+		}
 	}
 	if p.server != nil && !slices.ContainsFunc(p.Subjects, func(s Subject) bool { return s.server == p.server }) {
 		return nil, mistakeAt(p.server.line, "no subject has a url at %s; add one, such as {id: app, url: %[1]s}, or delete serve", p.server.url)
@@ -188,12 +196,17 @@ func (p *Project) Section(key string, target any) (line int, err error) {
 	if err != nil {
 		return f.line, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(canonical.JSON(value)))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(target); err != nil {
+	if err := decodeStrictly(value, target); err != nil {
 		return f.line, mistakeAt(f.line, "%s: %s; correct it or leave it out", key, strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return f.line, nil
+}
+
+// decodeStrictly puts a plain value into target by its JSON tags, and refuses a key that it has no field for.
+func decodeStrictly(value, target any) error {
+	decoder := json.NewDecoder(bytes.NewReader(canonical.JSON(value)))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(target)
 }
 
 // slashed spells a path as it is on any system, also when it was typed on Windows.

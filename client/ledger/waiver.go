@@ -12,7 +12,10 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
-// Waiver excuses the failure of one rule of one cell, for a time.
+// EveryRule stands in a Waiver for all the rules of its check.
+const EveryRule = "*"
+
+// Waiver excuses the failure of one rule of one cell, or of EveryRule, for a time.
 type Waiver struct {
 	Check  string `json:"check"`
 	Rule   string `json:"rule"`
@@ -60,7 +63,7 @@ func (l *Ledger) Waive(subject string, waiver Waiver) error {
 		if today := status.survey.today(); waiver.Until < today {
 			return nil, mistakef("the end date %s has passed; today is %s", waiver.Until, today)
 		}
-		if rules := status.rulesOf(cell); len(rules) > 0 && !slices.Contains(rules, waiver.Rule) {
+		if rules := status.rulesOf(cell); waiver.Rule != EveryRule && len(rules) > 0 && !slices.Contains(rules, waiver.Rule) {
 			return nil, mistakef("%s has no rule %q; it has %s", waiver.Check, waiver.Rule, strings.Join(rules, ", "))
 		}
 		if !waiver.neededBy(cell) {
@@ -95,6 +98,8 @@ func (l *Ledger) Unwaive(subject, check, rule string) error {
 
 func (w Waiver) sameRule(other Waiver) bool { return w.Check == other.Check && w.Rule == other.Rule }
 
+func (w Waiver) covers(rule string) bool { return w.Rule == rule || w.Rule == EveryRule }
+
 func (s *Status) rulesOf(cell *Cell) []string {
 	rules := slices.Collect(maps.Keys(s.Service.Checks[cell.Check.Kind].Limits))
 	if cell.Result != nil {
@@ -110,6 +115,10 @@ func (s *Status) rulesOf(cell *Cell) []string {
 func (w Waiver) neededBy(cell *Cell) bool {
 	if w.Quarantine || !cell.Current() {
 		return true
+	}
+	if w.Rule == EveryRule {
+		needs := func(r api.Reading) bool { return r.Rule != EveryRule && Waiver{Rule: r.Rule}.neededBy(cell) }
+		return cell.Result.Verdict == api.NoVerdict || slices.ContainsFunc(cell.Result.Readings, needs)
 	}
 	reading := cell.Result.reading(w.Rule)
 	if reading == nil {

@@ -24,6 +24,8 @@ type Job struct {
 	ID, Route string
 	// Alone, set before Run, gives the job the pool to itself, as timed rules need.
 	Alone bool
+	// ClientHasMore, set before Run, has the job end as soon as a page that missed a file has loaded.
+	ClientHasMore bool
 	// Queued and Worked are how long Run waited for its slot, and how long it held it.
 	Queued, Worked time.Duration
 	// Pressed and Retried say that Run found too little memory free, and that it had to start again.
@@ -123,6 +125,11 @@ func (j *Job) openPage(ctx context.Context, s api.Scene, at location, chosen pag
 	if err != nil {
 		return nil, err
 	}
+	if j.ClientHasMore && len(j.uploads.Missing()) > 0 {
+		opened.Close()
+		return nil, api.Problemf(api.FilesMissing, "the page asked for files that were not sent; send them too, or leave out %s", api.HasMoreHeader)
+	}
+	j.ClientHasMore = false // what is missed from now on may only have been guessed at
 	open := &openPage{Page: opened, job: j, scene: s}
 	j.page.Store(open)
 	return open, nil
@@ -160,6 +167,7 @@ func (p *openPage) Close() {
 		p.job.suspect = &suspect{p.scene, uncontrolled}
 	}
 	p.job.threw(p.Exceptions())
+	p.job.missed(p.FailedAddresses())
 	p.Page.Close()
 }
 

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -122,4 +123,16 @@ func (j *Job) Renderer() (renderer api.Renderer) {
 	}
 	renderer.Compositor = j.Compositor()
 	return renderer
+}
+
+// missed notes the uploads that a page went without, among the addresses at which it failed.
+func (j *Job) missed(failed []string) {
+	const mostNamed = 5
+	paths := slices.DeleteFunc(j.uploads.Missing(), func(path string) bool { return !slices.Contains(failed, path) })
+	if len(paths) > mostNamed {
+		paths = append(paths[:mostNamed], fmt.Sprintf("and %d more", len(paths)-mostNamed))
+	}
+	if len(paths) > 0 {
+		j.Note(api.MissedFilesNote + strings.Join(paths, ", ") + " (an upload's filename is its whole path)")
+	}
 }

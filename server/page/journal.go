@@ -209,6 +209,14 @@ func unlistedOf[T any](list string, e entries[T]) api.Unlisted {
 // NameState says which state the page is in from now on, for the exceptions that it throws.
 func (p *Page) NameState(name string) { p.watch.nameState(fmt.Sprintf("in the state %q", name), true) }
 
+// FailedAddresses gives those of the requests that have failed so far. An upload's is its path.
+func (p *Page) FailedAddresses() (addresses []string) {
+	for _, failed := range p.watch.copyJournal().failedRequests.list {
+		addresses = append(addresses, withoutQuery(failed.URL))
+	}
+	return addresses
+}
+
 // Exceptions gives what the page has thrown so far.
 func (p *Page) Exceptions() (thrown []scene.Exception) {
 	for _, e := range p.watch.copyJournal().errors.list {

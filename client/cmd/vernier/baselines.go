@@ -82,7 +82,7 @@ func (c *checkRun) saveScreenshots(one cell, result *api.Result) (saved []show.S
 			return "", nil
 		}
 		folder := c.evidenceFolder(one)
-		if err := os.MkdirAll(folder, 0o777); err != nil {
+		if err := output.MakeFolder(folder); err != nil {
 			return "", err
 		}
 		path := filepath.Join(folder, baselines.Beside(filepath.Base(shot.Baseline), kind))

@@ -24,6 +24,7 @@ type checkRun struct {
 	rules   flagset.Rules
 	out     string
 	verbose bool
+	byPath  bool // evidence is given by its path, and not by its bytes
 }
 
 // cell is one check of one source.
@@ -32,6 +33,13 @@ type cell struct {
 	check   string
 	folder  string // for its evidence, under --out
 	options request.Options
+}
+
+func (one cell) run(ctx context.Context, service *client.Client) (*api.Result, error) {
+	if api.TraitsOf(one.check).HasBaselines {
+		return checkAgainstBaselines(ctx, service, one)
+	}
+	return service.Check(ctx, one.check, one.options, client.Needed(one.source.Root))
 }
 
 func checkCommand(a *app) *cobra.Command {
@@ -51,6 +59,7 @@ func checkCommand(a *app) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&c.out, "out", "o", "", "save evidence pictures and screenshots in this `folder`")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "print every reading, not only the failures")
+	flags.BoolVar(&c.byPath, "evidence-paths", false, "with --json, give pictures as paths and not as Base64; they go to --out, or to "+evidenceFolder)
 	c.rules.AddTo(flags)
 	c.scene = flagset.NewScene(cmd)
 	flagset.Field(c.scene.Request, flags.String, "evidence", "`which` readings get a picture: failures, all or none")
@@ -66,6 +75,9 @@ func (c *checkRun) run(ctx context.Context, list string, arguments []string) err
 	}
 	if err := c.rules.Parse(); err != nil {
 		return err
+	}
+	if c.byPath {
+		c.out = cmp.Or(c.out, evidenceFolder)
 	}
 	if info, err := os.Stat(c.out); err == nil && !info.IsDir() {
 		return exit.Usagef("--out: %s is not a folder", c.out)
@@ -95,12 +107,7 @@ func (c *checkRun) run(ctx context.Context, list string, arguments []string) err
 	batch := batch[cell, *api.Result]{
 		label: "checking", width: width, halted: err, service: service,
 		report: func(one cell, result *api.Result, err error) { c.record(report, one, result, err) },
-		work: func(ctx context.Context, one cell) (*api.Result, error) {
-			if api.TraitsOf(one.check).HasBaselines {
-				return checkAgainstBaselines(ctx, service, one)
-			}
-			return service.Check(ctx, one.check, one.options, client.Needed(one.source.Root))
-		},
+		work:   func(ctx context.Context, one cell) (*api.Result, error) { return one.run(ctx, service) },
 	}
 	batch.run(ctx, c.app, cells)
 	return report.Finish()
@@ -115,6 +122,9 @@ func (c *checkRun) record(report *show.Checks, one cell, result *api.Result, err
 	}
 	saved, err := c.saveEvidence(one, result)
 	screenshots, screenshotErr := c.saveScreenshots(one, result)
+	if c.byPath {
+		saved = byPaths(result, saved, screenshots)
+	}
 	report.Add(shown, result, saved)
 	report.AddScreenshots(screenshots)
 	if err := cmp.Or(err, screenshotErr); err != nil {

@@ -96,10 +96,7 @@ func (c *compareRun) run(ctx context.Context, arguments []string) error {
 }
 
 func (c *compareRun) inputsOfBoth(sources []source.Source, loaded []api.Loaded) []string {
-	var uploads []string
-	for _, file := range loaded {
-		uploads = append(uploads, file.Path)
-	}
+	uploads := pathsOf(loaded)
 	return slices.Concat(c.scene.Inputs(sources[0], uploads), c.scene.Inputs(sources[1], uploads))
 }
 

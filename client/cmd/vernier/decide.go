@@ -118,8 +118,8 @@ func waiveCommand(a *app) *cobra.Command {
 	var named namedRule
 	var remove bool
 	cmd := &cobra.Command{
-		Use:   "waive ID --rule CHECK/RULE --owner NAME --reason TEXT --until YYYY-MM-DD",
-		Short: "Let one rule of one subject fail until a date, or quarantine a flaky one",
+		Use:   "waive ID --rule CHECK[/RULE] --owner NAME --reason TEXT --until YYYY-MM-DD",
+		Short: "Let a rule or a whole check of one subject fail until a date, or quarantine a flaky one",
 		Example: `  vernier waive models/cup --rule contract/center-y --owner Ada --reason "Redrawn in May." --until 2030-05-31
   vernier waive shop --rule smoke/errors --quarantine --owner Ada --reason "The ad server drops out." --until 2030-05-31
   vernier waive models/cup --rule contract/center-y --remove`,
@@ -148,7 +148,7 @@ func waiveCommand(a *app) *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	named.add(flags, "the rule, as `CHECK/RULE`, or alone where that leaves no doubt")
+	named.add(flags, "the rule, as `CHECK/RULE` or alone where that leaves no doubt; or a whole check")
 	flags.SetNormalizeFunc(aliases(map[string]string{"expires": "until", "by": "owner", "because": "reason"}))
 	flags.StringVar(&waiver.Owner, "owner", "", "the `name` of whoever will put it right")
 	flags.StringVar(&waiver.Reason, "reason", "", "`why`")
@@ -174,8 +174,8 @@ func ruleToWaive(l *ledger.Ledger, id, written string) (check, rule string, err 
 			return "", "", err
 		}
 	}
-	if check == "" || rule == "" {
-		return "", "", exit.Usagef("a waiver is for one rule of one subject: give --rule CHECK/RULE, such as contract/center-y")
+	if check == "" {
+		return "", "", exit.Usagef("say what to waive: --rule CHECK/RULE, such as contract/center-y, or --rule CHECK for all of its rules")
 	}
-	return check, rule, nil
+	return check, cmp.Or(rule, ledger.EveryRule), nil
 }

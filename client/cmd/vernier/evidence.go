@@ -3,13 +3,14 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/client/internal/output"
+	"github.com/vernier/vernier/client/internal/show"
 	"github.com/vernier/vernier/client/internal/source"
 )
 
@@ -19,7 +20,7 @@ func (c *checkRun) saveEvidence(one cell, result *api.Result) (saved []string, e
 		return nil, nil
 	}
 	folder := c.evidenceFolder(one)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+	if err := output.MakeFolder(folder); err != nil {
 		return nil, err
 	}
 	names := nameSet{}
@@ -31,6 +32,25 @@ func (c *checkRun) saveEvidence(one cell, result *api.Result) (saved []string, e
 		saved = append(saved, path)
 	}
 	return saved, nil
+}
+
+// evidenceFolder is where pictures go that are wanted by their paths, unless --out says otherwise.
+var evidenceFolder = filepath.Join(output.OwnFolder, "evidence")
+
+// byPaths takes the bytes of the pictures that have been saved out of a result, and gives the paths of them all.
+func byPaths(result *api.Result, saved []string, screenshots []show.SavedScreenshot) []string {
+	for i, path := range saved {
+		result.Evidence[i] = *result.Evidence[i].SavedAt(path)
+	}
+	for i, shot := range result.Screenshots {
+		for _, kept := range screenshots {
+			if kept.Baseline == shot.Baseline {
+				result.Screenshots[i].Data, result.Screenshots[i].Difference = nil, nil
+				saved = append(saved, kept.After, kept.Difference)
+			}
+		}
+	}
+	return slices.DeleteFunc(saved, func(path string) bool { return path == "" })
 }
 
 func (c *checkRun) evidenceFolder(one cell) string {

@@ -23,10 +23,15 @@ func (a *app) showing(ctx context.Context, label string, service *client.Client,
 
 // follow keeps progress in step with the call that is made with the returned context, until unfollow.
 func follow(ctx context.Context, service *client.Client, progress *terminal.Progress) (named context.Context, unfollow func()) {
-	const every = 250 * time.Millisecond
 	if !progress.Shown() {
 		return ctx, func() {}
 	}
+	return followJob(ctx, service, func(job api.Job) { progress.Set(job.Done, job.Total, job.State == api.JobQueued) })
+}
+
+// followJob tells now and then how the job stands that is begun with the returned context, until unfollow.
+func followJob(ctx context.Context, service *client.Client, tell func(api.Job)) (named context.Context, unfollow func()) {
+	const every = 250 * time.Millisecond
 	id := rand.Text()
 	asking, stop := context.WithCancel(ctx)
 	var asker sync.WaitGroup
@@ -40,7 +45,7 @@ func follow(ctx context.Context, service *client.Client, progress *terminal.Prog
 			// Behind a load balancer another replica may answer, and then the bar stays where it is.
 			jobs, _ := service.Jobs(asking)
 			if i := slices.IndexFunc(jobs, func(job api.Job) bool { return job.ID == id }); i >= 0 {
-				progress.Set(jobs[i].Done, jobs[i].Total, jobs[i].State == api.JobQueued)
+				tell(jobs[i])
 			}
 		}
 	})

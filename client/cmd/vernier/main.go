@@ -21,7 +21,7 @@ var commands = []func(*app) *cobra.Command{
 	lookCommand, checkCommand, checksCommand, selftestCommand, doctorCommand,
 	renderCommand, framesCommand, measureCommand, compareCommand, probeCommand, retagCommand,
 	initCommand, gateCommand, statusCommand, approveCommand, reviewCommand, waiveCommand, snapshotCommand, acceptCommand, debtCommand,
-	boardCommand, nowCommand, checklistCommand, exploreCommand, targetsCommand,
+	boardCommand, nowCommand, checklistCommand, exploreCommand, targetsCommand, mcpCommand,
 }
 
 func main() {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,23 +13,49 @@ import (
 	"github.com/vernier/vernier/client/api"
 )
 
-// Reading gives the number, the limit, the place and the service's own words.
+// Reading says once what a rule found, beginning with what is wrong.
 func Reading(r api.Reading) string {
-	var measured, limit, capped string
-	if r.Measured != nil {
-		measured = WithUnit(numberAgainst(*r.Measured, r.Limit), r.Unit)
-	}
-	if text := api.DescribeLimit(r.Limit); text != "" {
-		limit = "limit " + text
-	}
-	if r.Unexamined > 0 {
-		capped = "not examined: " + leftOut(r)
-	}
-	message := r.Message
+	line, _ := Finding(r)
+	return line
+}
+
+// limitClause is how the service ends a message with its limit, and any advice that follows.
+var limitClause = regexp.MustCompile(`; (?:the limit is|it must be) [\w .-]*?\.(?: (.+))?$`)
+
+// Finding is Reading, and the items that its line has not told of: the other offenders, and then those that are ignored.
+// A rule with offenders is told by its worst.
+func Finding(r api.Reading) (line string, rest []api.Item) {
+	counted := slices.DeleteFunc(slices.Clone(r.Items), func(item api.Item) bool { return item.Ignored })
+	ignored := slices.DeleteFunc(slices.Clone(r.Items), func(item api.Item) bool { return !item.Ignored })
+	capped := when(r.Unexamined > 0, "not examined: "+leftOut(r))
 	if r.Reason != nil {
-		message = Reason(r.Reason)
+		return aside(Reason(r.Reason), where(r.Where), capped), slices.Concat(counted, ignored)
 	}
-	return Join(": ", Join(", ", measured, limit, where(r.Where), capped), message)
+	worst := slices.IndexFunc(counted, func(item api.Item) bool { return strings.HasPrefix(r.Message, item.Message) })
+	ending := limitClause.FindStringSubmatch(r.Message)
+	if r.Verdict != api.Fail || len(counted) == 0 || worst < 0 && (ending == nil || r.Unit != "count") {
+		var figures string
+		if r.Measured != nil && ending == nil && r.Unit != "count" && r.Unit != "" {
+			figures = WithUnit(numberAgainst(*r.Measured, r.Limit), r.Unit) + ", limit " + api.DescribeLimit(r.Limit)
+		}
+		return aside(r.Message, figures, where(r.Where), capped), slices.Concat(counted, ignored)
+	}
+	item, among := counted[max(worst, 0)], when(len(counted) > 1, fmt.Sprint("1 of ", len(counted)))
+	if worst >= 0 {
+		item.Message = r.Message
+	} else if ending[1] != "" {
+		item.Message = strings.TrimSuffix(item.Message, ".") + ". " + ending[1]
+	}
+	if r.Unit == "count" && r.Max != nil && *r.Max > 0 {
+		among += ", limit " + api.DescribeLimit(r.Limit)
+	}
+	return aside(item.Message, placeOf(item), among, capped), slices.Concat(slices.Delete(counted, max(worst, 0), max(worst, 0)+1), ignored)
+}
+
+// aside puts remarks in brackets after a text.
+func aside(text string, remarks ...string) string {
+	all := Join("; ", remarks...)
+	return Join(" ", text, when(all != "", "("+all+")"))
 }
 
 // Unexamined says what the passing readings left out, for the one line that stands for them all. It is empty if they saw everything.
@@ -61,19 +88,16 @@ func Viewport(v *api.Viewport) string {
 }
 
 // Item gives one offender of a rule.
-func Item(item api.Item, unit string) string {
-	var measured, ignored string
-	if item.Measured != nil {
-		measured = WithUnit(Number(*item.Measured), unit)
+func Item(item api.Item) string {
+	return aside(item.Message, placeOf(item), when(item.Ignored, "ignored"))
+}
+
+// placeOf leaves out a selector that the item's own words have.
+func placeOf(item api.Item) string {
+	if w := item.Where; w != nil && strings.HasPrefix(item.Message, w.Selector) {
+		return where(&api.Where{State: w.State, Stage: w.Stage, AtMS: w.AtMS})
 	}
-	if item.Ignored {
-		ignored = "ignored"
-	}
-	place := item.Where
-	if place != nil && strings.HasPrefix(item.Message, place.Selector+": ") {
-		place = &api.Where{State: place.State, Stage: place.Stage, AtMS: place.AtMS}
-	}
-	return Join(": ", Join(", ", measured, where(place), ignored), item.Message)
+	return where(item.Where)
 }
 
 // Reason says why there is no verdict.
@@ -105,7 +129,9 @@ func where(w *api.Where) string {
 func Remarks(notes, missing []string) []string {
 	var lines []string
 	for _, note := range notes {
-		lines = append(lines, "note: "+note)
+		if len(missing) == 0 || !strings.HasPrefix(note, api.MissedFilesNote) {
+			lines = append(lines, "note: "+note)
+		}
 	}
 	for _, path := range missing {
 		lines = append(lines, "missing: "+path+" (not among the files sent from the root)")

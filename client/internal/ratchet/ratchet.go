@@ -142,7 +142,7 @@ func (c *comparison) compareItems(path string, declared declarations, before, af
 	identity := func(item object) object {
 		rest := object{}
 		for key, value := range item {
-			if !slices.Contains([]direction{bound, higher, lower}, declared[key].direction) {
+			if !slices.Contains([]direction{bound, higher, lower, free}, declared[key].direction) {
 				rest[key] = value
 			}
 		}
@@ -162,6 +162,9 @@ func (c *comparison) compareItems(path string, declared declarations, before, af
 		is, _ := later[at].(object)
 		name := fmt.Sprint(was["name"])
 		c.compareBounds(name, was, is, api.Limit{}, true)
+		if was["min"] == nil && was["max"] == nil && (is["min"] != nil || is["max"] != nil) { // the service chose its bounds
+			c.say("%s had no bounds of its own, and was given some", name)
+		}
 		for _, key := range slices.Sorted(maps.Keys(declared)) {
 			if d := declared[key]; (d.direction == higher || d.direction == lower) && !d.allows(was[key], is[key]) {
 				c.sayMoved(key, name, d.numberIn(was[key]), d.numberIn(is[key]))

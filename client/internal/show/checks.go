@@ -94,8 +94,9 @@ func (r *Checks) print(one Cell, result *api.Result, saved []string) {
 	for _, reading := range result.Readings {
 		ownReason := reading.Reason != nil && (!shared || !sameReason(reading.Reason, result.Reason))
 		if r.Verbose || reading.Verdict == api.Fail || ownReason {
-			r.line(reading.Verdict, one, "/"+reading.Rule, describe.Join(", ", viewport, describe.Reading(reading)))
-			r.printItems(reading)
+			finding, rest := describe.Finding(reading)
+			r.line(reading.Verdict, one, "/"+reading.Rule, describe.Join("  ", finding, bracketed(viewport)))
+			r.printItems(rest)
 		}
 	}
 	missing := describe.Missing(result.Loaded)
@@ -112,26 +113,21 @@ func (r *Checks) print(one Cell, result *api.Result, saved []string) {
 
 func sameReason(a, b *api.Reason) bool { return a != nil && b != nil && *a == *b }
 
-// printItems puts the offenders first, since without --verbose a long list is cut short.
-func (r *Checks) printItems(reading api.Reading) {
+func bracketed(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "[" + text + "]"
+}
+
+func (r *Checks) printItems(items []api.Item) {
 	const mostShown = 20
-	if len(reading.Items) == 1 && reading.Items[0].Message == reading.Message {
-		return
-	}
-	var counted, ignored []api.Item
-	for _, item := range reading.Items {
-		if item.Ignored {
-			ignored = append(ignored, item)
-		} else {
-			counted = append(counted, item)
-		}
-	}
-	for i, item := range append(counted, ignored...) {
+	for i, item := range items {
 		if i == mostShown && !r.Verbose {
-			r.detail(fmt.Sprintf("and %d more, which --verbose shows", len(reading.Items)-i))
+			r.detail(fmt.Sprintf("and %d more, which --verbose shows", len(items)-i))
 			return
 		}
-		r.detail(describe.Item(item, reading.Unit))
+		r.detail(describe.Item(item))
 	}
 }
 

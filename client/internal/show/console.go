@@ -2,6 +2,7 @@
 package show
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,6 +20,12 @@ type Console struct {
 // NewConsole prints to the process's own streams.
 func NewConsole() *Console {
 	return &Console{Stdout: terminal.NewPrinter(os.Stdout), Stderr: terminal.NewPrinter(os.Stderr)}
+}
+
+// NewTranscript prints all that a person would see to w.
+func NewTranscript(w io.Writer) *Console {
+	both := terminal.NewTranscript(w)
+	return &Console{Stdout: both, Stderr: both}
 }
 
 // Prose is where tallies and other words for people go, which is out of the way of any records.

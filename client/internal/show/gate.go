@@ -117,9 +117,10 @@ func (c *Console) printCell(l *ledger.Ledger, cell *ledger.Cell) error {
 		if settled, ok := cell.Settled[reading.Rule]; ok {
 			reading.Message, reading.Reason = strings.TrimPrefix(settled.Why, reading.Rule+": "), nil
 		}
-		c.Stdout.Linef("FAIL  %s/%s  %s", name, reading.Rule, describe.Reading(reading))
-		for _, item := range reading.Items {
-			c.Stdout.Linef("      %s", describe.Item(item, reading.Unit))
+		finding, rest := describe.Finding(reading)
+		c.Stdout.Linef("FAIL  %s/%s  %s", name, reading.Rule, finding)
+		for _, item := range rest {
+			c.Stdout.Linef("      %s", describe.Item(item))
 		}
 	}
 	for _, note := range describe.Remarks(detail.Notes, nil) {

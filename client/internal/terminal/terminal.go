@@ -23,8 +23,11 @@ type Printer struct {
 // NewPrinter prints to file.
 func NewPrinter(file *os.File) *Printer { return &Printer{file: file, w: file} }
 
+// NewTranscript prints to something that no person is watching.
+func NewTranscript(w io.Writer) *Printer { return &Printer{w: w} }
+
 // IsTerminal reports whether a person is watching.
-func (p *Printer) IsTerminal() bool { return term.IsTerminal(int(p.file.Fd())) }
+func (p *Printer) IsTerminal() bool { return p.file != nil && term.IsTerminal(int(p.file.Fd())) }
 
 // Err is the first failure to write.
 func (p *Printer) Err() error { return p.err }

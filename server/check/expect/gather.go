@@ -3,6 +3,7 @@ package expect
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
@@ -20,6 +21,7 @@ type gatherer struct {
 	job     scene.Job
 	subject api.Scene
 	sheet   *check.Sheet
+	limits  map[string]api.Limit
 	// comparisons wait for the scene to close, since a job has one page open at a time.
 	comparisons []comparison
 	// realTime names what may make two loads differ.
@@ -45,7 +47,20 @@ func (g *gatherer) gather(ctx context.Context, asked []api.Expectation) error {
 			}
 		}
 	}
-	if err := g.visit(ctx, wanted); err != nil {
+	var moments, loops []api.Expectation
+	for _, e := range wanted {
+		if g.sheet.Rule(e.Name).Advise(e.Message); e.Over == "" {
+			moments = append(moments, e)
+		} else {
+			loops = append(loops, e)
+		}
+	}
+	if len(moments) > 0 {
+		if err := g.visit(ctx, moments); err != nil {
+			return err
+		}
+	}
+	if err := g.watchLoops(ctx, loops); err != nil {
 		return err
 	}
 	for _, c := range g.comparisons {
@@ -63,10 +78,8 @@ func (g *gatherer) visit(ctx context.Context, wanted []api.Expectation) error {
 	}
 	defer opened.Close()
 	page, isPage := opened.(scene.Page)
-	for _, e := range wanted {
-		if !isPage && (e.Value != "" || e.Download || e.RefreshHz != 0 || cmp.Or(e.Region, &api.Region{}).Selector != "") {
-			return invalid("the expectation %q needs a page, and the source is an image or a video; those take a baseline, or a region as a box", e.Name)
-		}
+	if err := checkSource(opened, wanted); err != nil {
+		return err
 	}
 	var shown snapshot
 	for i, e := range wanted {
@@ -107,27 +120,54 @@ func pictureAt(ctx context.Context, opened scene.Scene, atMS float64) (*image.NR
 	return opened.Picture(ctx)
 }
 
-func (g *gatherer) measure(ctx context.Context, opened scene.Scene, shown snapshot, e api.Expectation) (err error) {
-	switch {
-	case compares(e):
-		g.comparisons = append(g.comparisons, comparison{e, shown.full})
-	case e.Value != "":
-		answer, err := opened.(scene.Page).Value(ctx, e.Value)
-		if err != nil {
-			return g.giveUp(e, err)
+func checkSource(opened scene.Scene, wanted []api.Expectation) error {
+	_, isPage := opened.(scene.Page)
+	for _, e := range wanted {
+		if !isPage && (e.Value != "" || e.Download || e.RefreshHz != 0 || cmp.Or(e.Region, &api.Region{}).Selector != "") {
+			return invalid("the expectation %q needs a page, and the source is an image or a video; those take ink, a baseline, or a region as a box", e.Name)
 		}
-		g.settle(e, ofValue(e, shown, answer))
-	case !e.Download:
-		area := image.Rectangle{Max: shown.full.Rect.Size()}
-		if e.Region != nil {
-			if area, err = scene.RegionIn(ctx, g.job, opened, shown.full, fmt.Sprintf("the region of %q", e.Name), *e.Region); err != nil {
-				return g.giveUp(e, err)
-			}
-		}
-		g.settle(e, ofRegion(e, g.sheet.Rule(e.Name).Limit(), shown, area))
 	}
 	return nil
 }
+
+func (g *gatherer) measure(ctx context.Context, opened scene.Scene, shown snapshot, e api.Expectation) error {
+	if compares(e) {
+		g.comparisons = append(g.comparisons, comparison{e, shown.full})
+	}
+	if compares(e) || e.Download {
+		return nil
+	}
+	seen, err := g.observe(ctx, opened, shown, e)
+	if err != nil {
+		return g.giveUp(e, err)
+	}
+	g.settle(e, seen)
+	return nil
+}
+
+// observe measures a value, ink or a region at the present moment.
+func (g *gatherer) observe(ctx context.Context, opened scene.Scene, shown snapshot, e api.Expectation) (seen check.Observation, err error) {
+	if e.Value != "" {
+		answer, err := opened.(scene.Page).Value(ctx, e.Value)
+		if err == nil && isCondition(e, g.limits) && string(answer) != "null" && json.Unmarshal(answer, new(float64)) == nil {
+			return seen, unbounded{invalid("the expectation %q gives a number and has no bounds, so it could never fail; give it a min or a max", e.Name)}
+		}
+		return ofValue(e, shown, answer), err
+	}
+	area, limit := image.Rectangle{Max: shown.full.Rect.Size()}, g.sheet.Rule(e.Name).Limit()
+	if e.Region != nil {
+		if area, err = scene.RegionIn(ctx, g.job, opened, shown.full, fmt.Sprintf("the region of %q", e.Name), *e.Region); err != nil {
+			return seen, err
+		}
+	}
+	if e.Ink != "" {
+		return measureInk(ctx, opened, e, limit, shown, area)
+	}
+	return ofRegion(e, limit, shown, area), nil
+}
+
+// unbounded is a mistake in the request that only the page could show.
+type unbounded struct{ error }
 
 func (g *gatherer) settle(e api.Expectation, seen check.Observation) {
 	g.sheet.Rule(e.Name).Observe(seen)
@@ -136,6 +176,9 @@ func (g *gatherer) settle(e api.Expectation, seen check.Observation) {
 
 // giveUp leaves one expectation without a verdict if the trouble is its own, and passes on any other.
 func (g *gatherer) giveUp(e api.Expectation, err error) error {
+	if mistake, ok := errors.AsType[unbounded](err); ok {
+		return mistake.error
+	}
 	problem, ok := errors.AsType[*api.Problem](err)
 	if !ok || !slices.Contains([]api.Code{api.StepFailed, api.Invalid, api.UnreadableMedia}, problem.Code) {
 		return err

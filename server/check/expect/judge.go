@@ -54,10 +54,12 @@ func ofRegion(e api.Expectation, limit api.Limit, shown snapshot, area image.Rec
 func ofValue(e api.Expectation, shown snapshot, answer json.RawMessage) check.Observation {
 	seen := check.Observation{Value: math.NaN(), Where: api.Where{AtMS: &e.AtMS}, Evidence: shown.evidence(image.Rectangle{}, true)}
 	switch text := string(answer); {
+	case text == "true" || text == "false":
+		seen.Value, seen.Message = map[string]float64{"true": 1}[text], fmt.Sprintf("%.100s is %s.", e.Value, text)
 	case text == "null":
 		seen.Message = fmt.Sprintf("%.100s is null, undefined or not finite", e.Value)
 	case json.Unmarshal(answer, &seen.Value) != nil:
-		seen.Message = fmt.Sprintf("%.100s is %.100s, which is not a number; put Number() around it", e.Value, text)
+		seen.Message = fmt.Sprintf("%.100s is %.100s, which is neither a number nor true or false", e.Value, text)
 	default:
 		seen.Message = fmt.Sprintf("%.100s is %s", e.Value, check.Amount)
 	}

@@ -45,7 +45,9 @@ func Summarize(look api.Look) string {
 }
 
 // isOfFailedRequest is true of a note that says again what a finding does.
-func isOfFailedRequest(note string) bool { return strings.HasPrefix(note, string(api.Blocked)+": ") }
+func isOfFailedRequest(note string) bool {
+	return strings.HasPrefix(note, string(api.Blocked)+": ") || strings.HasPrefix(note, api.MissedFilesNote)
+}
 
 // withoutControls keeps a page's words from starting a line of their own, or steering a terminal.
 func withoutControls(r rune) rune {
