@@ -53,7 +53,7 @@ func (c *Client) Contrast(ctx context.Context, request api.ContrastRequest, uplo
 	return c.Check(ctx, "contrast", request, uploads...)
 }
 
-// Isolation checks that a page leans on no CSS from around it.
+// Isolation checks that a page looks the same under a host's stylesheet.
 func (c *Client) Isolation(ctx context.Context, request api.IsolationRequest, uploads ...Upload) (*api.Result, error) {
 	return c.Check(ctx, "isolation", request, uploads...)
 }

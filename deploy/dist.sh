@@ -7,7 +7,7 @@ tree=dist/vernier
 rm -rf dist
 mkdir -p "$tree"/{bin,lib}
 cp bin/vernierd bin/vernier "$tree/bin"
-cp -r --parents README.md docs testdata/gallery deploy/{demo.sh,setup.sh,examples} "$tree"
+cp -r --parents README.md docs testdata/{gallery,orders.html} deploy/{demo.sh,setup.sh,examples} "$tree"
 cp -r "${XDG_CACHE_HOME:-$HOME/.cache}/vernier/pinned-fonts" "$tree" # where deploy/setup.sh dist put them
 chmod -R a+rX "$tree/pinned-fonts"
 

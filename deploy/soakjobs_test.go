@@ -91,7 +91,7 @@ func (s *soak) askImage(ctx context.Context, n int) error {
 func (s *soak) askProbe(ctx context.Context, n int) error {
 	got, err := s.client.Probe(ctx, api.ProbeRequest{}, client.Bytes("a.mp4", s.filesOf(n).film))
 	if err == nil && (!got.Complete || got.Video == nil || got.Video.Frames != framesOf(n) || got.Video.Width != 200) {
-		return wrongf("a film of %d frames gave %+v", framesOf(n), got)
+		return wrongf("a video of %d frames gave %+v", framesOf(n), got)
 	}
 	return err
 }

@@ -22,7 +22,7 @@ func TestAPictureEndsWhereItsOwnFramingSays(t *testing.T) {
 			whole = slices.Concat(whole[:2], binary.BigEndian.AppendUint16([]byte{0xff, 0xe5}, uint16(2+len(thumbnail))), thumbnail, whole[2:])
 		}
 		if got, err := workers.Probe(t.Context(), save(t, name, slices.Concat(whole, film))); err != nil || !got.Complete || got.Video.Frames != frames {
-			t.Errorf("%s with a film after it: %+v, %v", name, got, err)
+			t.Errorf("%s with a video after it: %+v, %v", name, got, err)
 		}
 		if got, _ := workers.Probe(t.Context(), save(t, name, whole[:len(whole)*3/4])); got.Complete {
 			t.Errorf("%s is complete without its last quarter", name)

@@ -11,7 +11,7 @@ import (
 	"github.com/asticode/go-astiav"
 )
 
-var errFilmEnded = errors.New("the film is already closed")
+var errFilmEnded = errors.New("the video is already closed")
 
 // Film is a film being written to disk, in memory that does not grow with its length.
 // End it with Close or Abort. It is not safe for concurrent use.
@@ -60,7 +60,7 @@ func (f *Film) Add(p *image.NRGBA) error {
 		return errFilmEnded
 	}
 	if size := p.Rect.Size(); size != f.spec.size() {
-		return faultf(ErrInvalid, "frame %d is %d×%d in a film of %d×%d; keep the canvas at one size", f.added, size.X, size.Y, f.spec.Width, f.spec.Height)
+		return faultf(ErrInvalid, "frame %d is %d×%d in a video of %d×%d; keep the canvas at one size", f.added, size.X, size.Y, f.spec.Width, f.spec.Height)
 	}
 	if !f.spec.Alpha {
 		p = flattened(p)
@@ -96,7 +96,7 @@ func (f *Film) Close() error {
 	}
 	defer f.Abort()
 	if f.added == 0 {
-		return faultf(ErrInvalid, "the film has no frames; make it at least one frame long")
+		return faultf(ErrInvalid, "the video has no frames; make it at least one frame long")
 	}
 	if err := f.writer.finish(f.Revisit); err != nil {
 		return err

@@ -20,7 +20,7 @@ import (
 func writeFilm(t testing.TB, spec FilmSpec, frames []*image.NRGBA) string {
 	t.Helper()
 	spec.Width, spec.Height = frames[0].Rect.Dx(), frames[0].Rect.Dy()
-	path := filepath.Join(t.TempDir(), "a film:1."+string(spec.Format))
+	path := filepath.Join(t.TempDir(), "a video:1."+string(spec.Format))
 	film, err := NewFilm(path, spec)
 	check(t, err)
 	defer film.Abort()
@@ -29,7 +29,7 @@ func writeFilm(t testing.TB, spec FilmSpec, frames []*image.NRGBA) string {
 	}
 	check(t, film.Close())
 	if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 1 {
-		t.Errorf("the folder holds %v, want the film alone", left)
+		t.Errorf("the folder holds %v, want the video alone", left)
 	}
 	return path
 }

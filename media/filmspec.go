@@ -31,9 +31,9 @@ func (s FilmSpec) Check() error {
 	_, known := s.recipe()
 	switch {
 	case !known && s.Format != WebP:
-		return faultf(ErrInvalid, "%q is not a format for a film; ask for mp4, webm, mov, gif, apng or webp", s.Format)
+		return faultf(ErrInvalid, "%q is not a format for a video; ask for mp4, webm, mov, gif, apng or webp", s.Format)
 	case s.Width < 1 || s.Height < 1:
-		return faultf(ErrInvalid, "the film is %d×%d; give it a width and a height of 1 px or more", s.Width, s.Height)
+		return faultf(ErrInvalid, "the video is %d×%d; give it a width and a height of 1 px or more", s.Width, s.Height)
 	case s.Format == MP4 && (s.Width%2 != 0 || s.Height%2 != 0):
 		return faultf(ErrInvalid, "MP4 needs an even width and height, and this is %d×%d; change the size, or ask for webm", s.Width, s.Height)
 	case !(s.FPS >= minFPS && s.FPS <= maxFPS):

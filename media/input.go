@@ -29,7 +29,7 @@ func (l Limits) checkSize(width, height int, still bool) error {
 
 func (l Limits) checkFrames(frames int64) error {
 	if l.MaxFrames > 0 && frames > int64(l.MaxFrames) {
-		return faultf(ErrTooLarge, "the film has more than the limit of %d frames; send a shorter part of it", l.MaxFrames)
+		return faultf(ErrTooLarge, "the video has more than the limit of %d frames; send a shorter part of it", l.MaxFrames)
 	}
 	return nil
 }

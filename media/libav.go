@@ -51,7 +51,7 @@ func rawFrame(f *astiav.Frame) *C.AVFrame { return (*C.AVFrame)(f.UnsafePointer(
 func checkWrapper[Wrapper any](cType string) {
 	wrapper := reflect.TypeFor[Wrapper]()
 	if first := wrapper.Field(0).Type; first.Kind() != reflect.Pointer || !strings.HasSuffix(first.Elem().Name(), cType) {
-		panic(fmt.Sprintf("media: %v no longer begins with a pointer to %s; mend the casts in libav.go for this go-astiav", wrapper, cType))
+		panic(fmt.Sprintf("media: %v no longer begins with a pointer to %s; fix the casts in libav.go for this go-astiav", wrapper, cType))
 	}
 }
 

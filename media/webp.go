@@ -81,7 +81,7 @@ func (w *webpWriter) add(p *image.NRGBA) error {
 	}
 	w.frames++
 	if w.write(riffChunk("ANMF", frame)); w.bytes > math.MaxUint32 {
-		return faultf(ErrInvalid, "WebP holds 4 GB at most; make the film shorter or smaller, or ask for webm")
+		return faultf(ErrInvalid, "WebP holds 4 GB at most; make the video shorter or smaller, or ask for webm")
 	}
 	return withoutPath(w.out.Flush())
 }

@@ -125,7 +125,7 @@ func (c *call) readParts(parts *multipart.Reader) (text []byte, err error) {
 func readJSON(content io.Reader) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(content, maxJSONBytes+1))
 	if len(text) > maxJSONBytes {
-		return nil, api.Problemf(api.TooLarge, "the JSON is larger than %d bytes; send a large page or film as a files part of a multipart body", maxJSONBytes)
+		return nil, api.Problemf(api.TooLarge, "the JSON is larger than %d bytes; send a large page or video as a files part of a multipart body", maxJSONBytes)
 	}
 	return text, err
 }

@@ -3,6 +3,7 @@ package server
 import (
 	_ "embed"
 	"html/template"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,14 +29,29 @@ var docsPage = template.Must(template.New("docs").Funcs(template.FuncMap{
 
 type docsContent struct {
 	Info       *huma.Info
+	Address    string // at which the reader reached the service
+	HasToken   bool
 	Operations []*huma.Operation
 	Rules      map[string][]api.RuleInfo // by path
 	Types      map[string]*huma.Schema
 }
 
+var plainHost = regexp.MustCompile(`^[\w.:\[\]-]+$`)
+
+// ownAddress goes into commands, so it takes from the request only what can be nothing but a host and a port.
+func (c *call) ownAddress() string {
+	if host := string(c.http.Request().Host()); plainHost.MatchString(host) {
+		return "http://" + host
+	}
+	return c.server.URL()
+}
+
 func (c *call) docs() error {
 	document := describe(c.server.routes, c.server.config.Version)
-	content := docsContent{Info: document.Info, Types: document.Components.Schemas.Map(), Rules: map[string][]api.RuleInfo{}}
+	content := docsContent{
+		Info: document.Info, Address: c.ownAddress(), HasToken: c.server.config.Token != "",
+		Types: document.Components.Schemas.Map(), Rules: map[string][]api.RuleInfo{},
+	}
 	for _, r := range c.server.routes {
 		item := document.Paths[r.path]
 		content.Operations = append(content.Operations, map[string]*huma.Operation{fiber.MethodGet: item.Get, fiber.MethodPost: item.Post}[r.method])

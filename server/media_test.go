@@ -31,7 +31,7 @@ func TestJobsShowsTheQueueAndHowFarWorkHasCome(t *testing.T) {
 
 	calls.Go(func() {
 		scene := api.Scene{Source: api.Source{HTML: "<p>a page"}, View: api.View{Width: 64, Height: 64}}
-		_, _ = service.Render(client.WithRequestID(ctx, "long film"), api.RenderRequest{Scene: scene, Format: "mp4", DurationMS: 1_000_000})
+		_, _ = service.Render(client.WithRequestID(ctx, "long video"), api.RenderRequest{Scene: scene, Format: "mp4", DurationMS: 1_000_000})
 	})
 	until(func(jobs []api.Job) bool { return len(jobs) == 1 && jobs[0].Done >= 3 })
 	calls.Go(func() {
@@ -39,7 +39,7 @@ func TestJobsShowsTheQueueAndHowFarWorkHasCome(t *testing.T) {
 	})
 	jobs := until(func(jobs []api.Job) bool { return len(jobs) == 2 })
 	jobs[0].Done, jobs[0].ElapsedMS, jobs[1].ElapsedMS = 0, 0, 0
-	if jobs[0] != (api.Job{ID: "long film", Route: "/v1/render", State: api.JobRunning, Total: 30_000}) ||
+	if jobs[0] != (api.Job{ID: "long video", Route: "/v1/render", State: api.JobRunning, Total: 30_000}) ||
 		jobs[1] != (api.Job{ID: "next", Route: "/v1/media/probe", State: api.JobQueued}) {
 		t.Errorf("got %+v", jobs)
 	}

@@ -27,21 +27,21 @@ type route struct {
 
 // health answers /healthz and /readyz.
 type health struct {
-	Status string `json:"status" enum:"ok"`
+	Status string `json:"status" enum:"ok" doc:"Anything else is a problem."`
 }
 
 // allRoutes is the one table of endpoints, in the order in which they are shown.
 func allRoutes() []route {
 	routes := []route{
 		post("/v1/look", "Say whether anything is wrong with a page, and show it in one picture", (*call).look).answering(api.Look{}).withVerdict(),
-		post("/v1/render", "Render a scene as a picture, a film or a PDF", (*call).render).sending(
+		post("/v1/render", "Render a scene as a picture, a video or a PDF", (*call).render).sending(
 			"image/png", "image/jpeg", "image/webp", "image/gif", "image/apng",
 			"video/mp4", "video/webm", "video/quicktime", "application/pdf", "application/octet-stream"),
 		post("/v1/measure", "Measure a scene's ink, colours and values at some moments", (*call).measure).answering(api.Measurement{}),
 		post("/v1/frames", "A scene at many moments, as PNGs in a zip or as a contact sheet", (*call).frames).sending("application/zip", "image/png"),
-		post("/v1/compare", "Compare two pages, images or films", (*call).compare).answering(api.Comparison{}),
+		post("/v1/compare", "Compare two pages, images or videos", (*call).compare).answering(api.Comparison{}),
 		post("/v1/media/probe", "Decode a video, image or audio file and describe it", (*call).probe).answering(api.Probe{}),
-		post("/v1/media/retag", "Mend a film's colour tags without re-encoding it", (*call).retag).sending("video/mp4", "video/quicktime", "video/x-matroska"),
+		post("/v1/media/retag", "Fix a video's colour tags without re-encoding it", (*call).retag).sending("video/mp4", "video/quicktime", "video/x-matroska"),
 		get("/v1/jobs", "The jobs that are running or queued", (*call).jobs).answering(api.JobList{}),
 		post("/v1/selftest", "Show that each rule catches a copy broken on purpose, and passes its sound twin", (*call).selftest).
 			answering(api.Selftest{}).withVerdict(),

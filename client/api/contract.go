@@ -44,6 +44,6 @@ type Exploring struct {
 
 // State is the scene after some further steps.
 type State struct {
-	Name  string `json:"name"`
-	Steps []Step `json:"steps,omitempty"`
+	Name  string `json:"name" doc:"What where.state calls it."`
+	Steps []Step `json:"steps,omitempty" doc:"Done once the scene is at rest."`
 }

@@ -18,7 +18,7 @@ const (
 
 // Theme is the colours that a host gives a page that has none of its own.
 type Theme struct {
-	Name        string `json:"name"`
+	Name        string `json:"name" doc:"What where.stage calls it."`
 	Background  string `json:"background,omitempty" doc:"An opaque CSS colour behind the page. Default: the view's."`
 	Color       string `json:"color,omitempty" doc:"The CSS colour that text inherits. Default: the browser's."`
 	ColorScheme string `json:"color_scheme,omitempty" enum:"light,dark" doc:"Sets prefers-color-scheme and the root's color-scheme. Default: the view's."`

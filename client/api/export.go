@@ -12,11 +12,11 @@ type ExportRequest struct {
 // Export is one file to make and judge, or with File, somebody else's to judge.
 type Export struct {
 	File       string  `json:"file,omitempty" doc:"An uploaded export of this scene, judged at its own size."`
-	Format     string  `json:"format,omitempty" enum:"png,jpeg,webp,mp4,webm,mov,gif,apng"`
-	Width      int     `json:"width,omitempty"`
-	Height     int     `json:"height,omitempty"`
-	AtMS       float64 `json:"at_ms,omitempty"`
-	DurationMS float64 `json:"duration_ms,omitempty"`
-	FPS        float64 `json:"fps,omitempty"`
+	Format     string  `json:"format,omitempty" enum:"png,jpeg,webp,mp4,webm,mov,gif,apng" doc:"Default: mp4 with a length or a rate, else png."`
+	Width      int     `json:"width,omitempty" doc:"In pixels."`
+	Height     int     `json:"height,omitempty" doc:"In pixels."`
+	AtMS       float64 `json:"at_ms,omitempty" doc:"The moment of a screenshot, or the start of a video."`
+	DurationMS float64 `json:"duration_ms,omitempty" doc:"A video's length. Default: loop_ms, or 2000."`
+	FPS        float64 `json:"fps,omitempty" doc:"Default: 30."`
 	Background string  `json:"background,omitempty" doc:"A CSS colour, or transparent."`
 }

@@ -10,6 +10,6 @@ type IsolationRequest struct {
 
 // Host is a stylesheet that may stand ahead of a page's own.
 type Host struct {
-	Name string `json:"name"`
-	CSS  string `json:"css"`
+	Name string `json:"name" doc:"What where.stage calls it."`
+	CSS  string `json:"css" doc:"The stylesheet that the page is put under."`
 }

@@ -79,7 +79,7 @@ type MediaRequest struct {
 	Scene
 	Judging
 	Spec  MediaSpec `json:"spec,omitzero" ratchet:"demands" doc:"What the file must be, as far as given."`
-	Still bool      `json:"still,omitempty" ratchet:"avoid=true" doc:"The film is meant to be one picture throughout, so frozen is skipped."`
+	Still bool      `json:"still,omitempty" ratchet:"avoid=true" doc:"The video is meant to be one picture throughout, so frozen is skipped."`
 }
 
 // MediaSpec is what a file was meant to be.

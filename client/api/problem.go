@@ -41,9 +41,9 @@ const (
 
 // Problem is an error as the service sends it (RFC 9457).
 type Problem struct {
-	Title   string   `json:"title"`
-	Status  int      `json:"status"`
-	Code    Code     `json:"code"`
+	Title   string   `json:"title" doc:"That status in words."`
+	Status  int      `json:"status" doc:"The HTTP status."`
+	Code    Code     `json:"code" doc:"A stable name for programs to test."`
 	Detail  string   `json:"detail" doc:"The cause and the remedy."`
 	Missing []string `json:"missing,omitempty" doc:"Paths that the job looked for among the uploads and did not find."`
 	Routes  []string `json:"routes,omitempty" doc:"Paths that are not missed, at which a file would have answered a route."`

@@ -38,71 +38,71 @@ func (i *Ignoring) IgnoringOf() *Ignoring { return i }
 
 // Limit bounds a measurement; both ends are allowed values. A nil bound is open.
 type Limit struct {
-	Min *float64 `json:"min,omitempty" ratchet:"bound"`
-	Max *float64 `json:"max,omitempty" ratchet:"bound"`
+	Min *float64 `json:"min,omitempty" ratchet:"bound" doc:"The least value allowed."`
+	Max *float64 `json:"max,omitempty" ratchet:"bound" doc:"The greatest value allowed."`
 }
 
 // Result is a check's answer.
 type Result struct {
-	Check       string       `json:"check"`
-	RuleVersion int          `json:"rule_version"`
-	Verdict     Verdict      `json:"verdict" enum:"pass,fail,no_verdict,not_applicable"`
+	Check       string       `json:"check" doc:"Its name."`
+	RuleVersion int          `json:"rule_version" doc:"Rises whenever the same scene could get another verdict."`
+	Verdict     Verdict      `json:"verdict" enum:"pass,fail,no_verdict,not_applicable" doc:"The gravest of the readings'."`
 	Reason      *Reason      `json:"reason,omitempty" doc:"Why some rule has no verdict."`
 	Readings    []Reading    `json:"readings" doc:"One for every rule."`
-	Loaded      []Loaded     `json:"loaded"`
-	Notes       []string     `json:"notes"`
-	Evidence    []Evidence   `json:"evidence"`
+	Loaded      []Loaded     `json:"loaded" doc:"The files and URLs that were read or looked for."`
+	Notes       []string     `json:"notes" doc:"What else bears on the answer, such as a file that the page missed."`
+	Evidence    []Evidence   `json:"evidence" doc:"A picture for each reading that evidence asks for."`
 	Screenshots []Screenshot `json:"screenshots,omitempty" doc:"Of a check that has baselines."`
 	Viewport    *Viewport    `json:"viewport,omitempty" doc:"In which the page was judged. Absent if there was none, or more than one."`
-	Renderer    Renderer     `json:"renderer"`
-	ElapsedMS   int64        `json:"elapsed_ms"`
+	Renderer    Renderer     `json:"renderer" doc:"What drew the pixels."`
+	ElapsedMS   int64        `json:"elapsed_ms" doc:"How long the work took, not counting the queue."`
 }
 
 // Viewport is the screen on which a page was opened.
 type Viewport struct {
-	Device string  `json:"device,omitempty" enum:"desktop,tablet,phone"`
+	Device string  `json:"device,omitempty" enum:"desktop,tablet,phone" doc:"If it had one."`
 	Width  int     `json:"width" doc:"In CSS px."`
 	Height int     `json:"height" doc:"In CSS px."`
-	Scale  float64 `json:"scale"`
+	Scale  float64 `json:"scale" doc:"Pixels for each CSS px."`
 }
 
 // Reading is the worst value that one rule saw.
 type Reading struct {
-	Rule     string   `json:"rule"`
-	Verdict  Verdict  `json:"verdict" enum:"pass,fail,no_verdict,not_applicable,skipped"`
-	Measured *float64 `json:"measured,omitempty"`
+	Rule     string   `json:"rule" doc:"Its name."`
+	Verdict  Verdict  `json:"verdict" enum:"pass,fail,no_verdict,not_applicable,skipped" doc:"Of this rule."`
+	Measured *float64 `json:"measured,omitempty" doc:"The worst value seen."`
 	Limit
-	Unit       string  `json:"unit,omitempty"`
+	Unit       string  `json:"unit,omitempty" doc:"Of measured, min and max."`
 	Examined   int     `json:"examined" doc:"How many things the rule looked at."`
 	Unexamined int     `json:"unexamined,omitempty" doc:"How many it left out."`
 	LeftOut    string  `json:"left_out,omitempty" doc:"What those were, such as: 3 controls past max_controls."`
-	Where      *Where  `json:"where,omitempty"`
-	Message    string  `json:"message,omitempty"`
+	Where      *Where  `json:"where,omitempty" doc:"The state, moment and element of the worst value."`
+	Message    string  `json:"message,omitempty" doc:"The same in words."`
 	Items      []Item  `json:"items,omitempty" doc:"Each offender, for a rule about many things."`
-	Reason     *Reason `json:"reason,omitempty"`
+	Reason     *Reason `json:"reason,omitempty" doc:"Why there is no verdict."`
 }
 
 // Where places a value.
 type Where struct {
-	State    string   `json:"state,omitempty"`
+	State    string   `json:"state,omitempty" doc:"Such as rest or hover."`
 	Stage    string   `json:"stage,omitempty" doc:"A stage, export or theme."`
-	AtMS     *float64 `json:"at_ms,omitempty"`
-	Selector string   `json:"selector,omitempty"`
+	AtMS     *float64 `json:"at_ms,omitempty" doc:"Counted from the last step."`
+	Selector string   `json:"selector,omitempty" doc:"The element."`
 }
 
 // Item is one of the things that a rule is about.
 type Item struct {
-	Message  string   `json:"message"`
-	Measured *float64 `json:"measured,omitempty"`
-	Where    *Where   `json:"where,omitempty"`
-	Box      *Box     `json:"box,omitempty"`
+	Message  string   `json:"message" doc:"What is wrong with it."`
+	Measured *float64 `json:"measured,omitempty" doc:"Its own number."`
+	Where    *Where   `json:"where,omitempty" doc:"The state, moment and element."`
+	Box      *Box     `json:"box,omitempty" doc:"Where it was, in CSS px of the canvas."`
 	Ignored  bool     `json:"ignored,omitempty" doc:"Listed, and not counted."`
 }
 
 // Reason says why there is no verdict.
 type Reason struct {
-	Code    Code   `json:"code"`
-	Message string `json:"message"`
+	Code    Code   `json:"code" doc:"A stable name for programs to test."`
+	Message string `json:"message" doc:"The cause and the remedy."`
 }
 
 // MissedFilesNote begins the note of an answer whose page asked for files that were not uploaded.
@@ -119,9 +119,9 @@ type Loaded struct {
 
 // Evidence is a picture of a reading.
 type Evidence struct {
-	Name      string `json:"name"`
-	MediaType string `json:"media_type"`
-	Data      []byte `json:"data,omitempty"`
+	Name      string `json:"name" doc:"A file name, after its rule."`
+	MediaType string `json:"media_type" doc:"Always image/png."`
+	Data      []byte `json:"data,omitempty" doc:"The file, in Base64."`
 	Path      string `json:"path,omitempty" doc:"Where a client has saved it, in place of data. The service never sets it."`
 }
 
@@ -133,9 +133,9 @@ func (e Evidence) SavedAt(path string) *Evidence {
 
 // Renderer is what drew the pixels.
 type Renderer struct {
-	Chromium   string `json:"chromium"`
-	FFmpeg     string `json:"ffmpeg"`
+	Chromium   string `json:"chromium" doc:"Its version."`
+	FFmpeg     string `json:"ffmpeg" doc:"The version of its libraries."`
 	Fonts      string `json:"fonts" doc:"A hash of the fonts. That of the pinned set begins with pinned-."`
-	Compositor string `json:"compositor"`
+	Compositor string `json:"compositor" doc:"gl or software."`
 	GPU        string `json:"gpu,omitempty" doc:"The device and its driver, if the service runs with --gpu."`
 }

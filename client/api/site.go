@@ -33,8 +33,8 @@ const (
 type Preview struct {
 	Source Source  `json:"source,omitzero" doc:"Default: the request's."`
 	View   View    `json:"view,omitzero" doc:"Default: the request's, at the image's size."`
-	Steps  []Step  `json:"steps,omitempty"`
-	AtMS   float64 `json:"at_ms,omitempty"`
+	Steps  []Step  `json:"steps,omitempty" doc:"Done before that."`
+	AtMS   float64 `json:"at_ms,omitempty" doc:"The moment that the preview shows."`
 }
 
 // Traits says that the check crawls.

@@ -11,8 +11,8 @@ type StagesRequest struct {
 
 // Stage is a scene that inherits the request's.
 type Stage struct {
-	Name   string `json:"name"`
-	Source Source `json:"source,omitzero"`
-	View   View   `json:"view,omitzero"`
-	Steps  []Step `json:"steps,omitempty"`
+	Name   string `json:"name" doc:"What where.stage calls it."`
+	Source Source `json:"source,omitzero" doc:"In place of the request's own."`
+	View   View   `json:"view,omitzero" doc:"Laid over the request's own."`
+	Steps  []Step `json:"steps,omitempty" doc:"In place of the request's own."`
 }

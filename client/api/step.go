@@ -27,9 +27,9 @@ type Step struct {
 // Target is an element, or a point in CSS px of the canvas. In JSON a plain string is a selector.
 // With both, the point counts from the element's top left corner.
 type Target struct {
-	Selector string   `json:"selector,omitempty"`
-	X        *float64 `json:"x,omitempty"`
-	Y        *float64 `json:"y,omitempty"`
+	Selector string   `json:"selector,omitempty" doc:"The element."`
+	X        *float64 `json:"x,omitempty" doc:"In place of a selector: CSS px from the canvas's left."`
+	Y        *float64 `json:"y,omitempty" doc:"CSS px from its top."`
 }
 
 // Element is the target that a selector finds.
@@ -46,8 +46,8 @@ func (t *Target) UnmarshalJSON(data []byte) error {
 
 // Typing is text typed key by key. In JSON a plain string goes to the focused element.
 type Typing struct {
-	Selector string `json:"selector,omitempty"`
-	Text     string `json:"text"`
+	Selector string `json:"selector,omitempty" doc:"The field."`
+	Text     string `json:"text" doc:"Typed key by key."`
 }
 
 // UnmarshalJSON takes a string or an object.
@@ -58,26 +58,26 @@ func (t *Typing) UnmarshalJSON(data []byte) error {
 
 // Selection names an option by its value, or else by its label.
 type Selection struct {
-	Selector string `json:"selector"`
-	Value    string `json:"value"`
+	Selector string `json:"selector" doc:"The select element."`
+	Value    string `json:"value" doc:"The option's value or label."`
 }
 
 // FileInput names uploads for an input of type file.
 type FileInput struct {
-	Selector string   `json:"selector"`
-	Files    []string `json:"files"`
+	Selector string   `json:"selector" doc:"The file input."`
+	Files    []string `json:"files" doc:"The paths of uploads to choose."`
 }
 
 // Drag presses the mouse at From and lets go at To.
 type Drag struct {
-	From Target `json:"from"`
-	To   Target `json:"to"`
+	From Target `json:"from" doc:"Where the button goes down."`
+	To   Target `json:"to" doc:"Where it comes up."`
 }
 
 // Size is in CSS px.
 type Size struct {
-	Width  int `json:"width"`
-	Height int `json:"height"`
+	Width  int `json:"width" doc:"In px."`
+	Height int `json:"height" doc:"In px."`
 }
 
 func unmarshalShorthand(data []byte, short *string, long any) error {

@@ -50,7 +50,7 @@ func (r *VisualRequest) Baselines() (names []string) {
 // Screenshot is one picture of a page, and how it stands to its baseline.
 type Screenshot struct {
 	Baseline   string           `json:"baseline" doc:"The upload that it was held against."`
-	State      string           `json:"state"`
+	State      string           `json:"state" doc:"Its name; empty for the page at rest."`
 	Motion     bool             `json:"motion,omitempty" doc:"It is a strip of moments."`
 	Status     ScreenshotStatus `json:"status" enum:"same,changed,new,unreadable" doc:"same is within the limit; new has no baseline; unreadable has one that is no sound PNG."`
 	Causes     []string         `json:"causes,omitempty" doc:"What changed, each as selector: change."`

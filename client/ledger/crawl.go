@@ -110,7 +110,7 @@ func (r *runner) visitAll(ctx context.Context, project *Project, c *crawl, route
 		work.Go(func() (err error) {
 			visits[i], err = r.visit(ctx, project, c, route)
 			if problem, ok := errors.AsType[*api.Problem](err); ok && !serviceIsGone(err) {
-				return fmt.Errorf("the links of %s at %s could not be read (%s: %s); mend the page, or leave it out with exclude",
+				return fmt.Errorf("the links of %s at %s could not be read (%s: %s); fix the page, or leave it out with exclude",
 					c.whole.ID, route, problem.Code, visits[i].request.Conceal(problem.Detail))
 			}
 			return err

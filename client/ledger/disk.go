@@ -152,7 +152,7 @@ func (d *disk) requireInputs() error {
 		inputs := d.inputsOf(&subject)
 		refused := filter(slices.Sorted(maps.Keys(inputs)), func(name string) bool { return inputs[name] == unreadable })
 		if len(refused) > 0 {
-			return mistakeAt(subject.Line, "the inputs include what cannot be read: %s; mend the link or the permissions, or narrow the glob", firstFew(refused))
+			return mistakeAt(subject.Line, "the inputs include what cannot be read: %s; fix the link or the permissions, or narrow the glob", firstFew(refused))
 		}
 	}
 	return nil

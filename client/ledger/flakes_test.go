@@ -65,7 +65,7 @@ func TestWhatMakesACellFlaky(t *testing.T) {
 		p.Write("a.html", fmt.Sprintf("errors=%d edit %d", i%2, i))
 		attempt(p, "", true)
 	}
-	isFlaky(false, "each failure was mended by an edit")
+	isFlaky(false, "each failure was fixed by an edit")
 	if attempts, err := p.Attempts(p.Look().Rows[0].Cells[0]); len(attempts) != 42 || attempts[0].Summary != "errors" {
 		t.Errorf("of 42 attempts, these are visible: %v, %v", attempts, err)
 	}

@@ -177,7 +177,7 @@ func (p *Project) filesOf(e entry) ([]Subject, error) {
 		case refusal != "":
 			return nil, mistakeAt(e.line, "%s cannot be sent: %s", name, refusal)
 		case e.glob != "" && !exists(filepath.Join(p.Dir, name)):
-			return nil, mistakeAt(e.line, "%s is a link that leads nowhere; mend it, or exclude it", name)
+			return nil, mistakeAt(e.line, "%s is a link that leads nowhere; fix it, or exclude it", name)
 		case err != nil || onDisk == "":
 			return nil, mistakeAt(e.line, "%s is not a visible file under the root, %q; correct the path, which counts from this file, or change root", name, p.rootName)
 		}

@@ -27,7 +27,7 @@ func (b *bench) decode(ctx context.Context) error {
 		func() error {
 			result, err := b.Check(ctx, "media", nil, client.File(film))
 			if err == nil && result.Reason != nil {
-				return fmt.Errorf("the film was not judged: %s", result.Reason.Message)
+				return fmt.Errorf("the video was not judged: %s", result.Reason.Message)
 			}
 			return err
 		},

@@ -154,7 +154,7 @@ func filmLength(ctx context.Context, opened scene.Scene, atMS, askedMS float64) 
 	case err != nil:
 		return 0, err
 	case motion.LoopMS == 0:
-		return 0, invalid("the scene declares no animation (its loop_ms is 0), so a film of it has no length; give duration_ms")
+		return 0, invalid("the scene declares no animation (its loop_ms is 0), so a video of it has no length; give duration_ms")
 	case isPage:
 		return motion.LoopMS, nil
 	case atMS >= motion.LoopMS:

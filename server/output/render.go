@@ -64,7 +64,7 @@ func ValidateRender(request api.RenderRequest, limits api.ServiceLimits) error {
 	}
 	switch {
 	case !isFilm(request) && (request.DurationMS != 0 || request.FPS != 0):
-		return invalid("format %s is not a film; leave out duration_ms and fps, or ask for mp4, webm, mov, gif, apng or webp", format)
+		return invalid("format %s is not a video; leave out duration_ms and fps, or ask for mp4, webm, mov, gif, apng or webp", format)
 	case scene.WantsSound(request.Soundtrack) && !scene.HoldsSound(format):
 		return invalid("format %s holds no sound; leave out audio and page_audio, or ask for mp4, webm or mov", format)
 	case request.Quality%100 != 0 && slices.Contains(losslessFormats, format):
@@ -212,7 +212,7 @@ func (c *camera) develop(shot scene.Shot) (*image.NRGBA, error) {
 	case c.request.Size != api.Size{}:
 		picture = scene.Fit(picture, c.size, margin)
 	case picture.Rect.Size() != c.size:
-		c.job.Note("the canvas changes size during the film, so each frame is centred in the size of the first")
+		c.job.Note("the canvas changes size during the video, so each frame is centred in the size of the first")
 		picture = scene.Center(picture, c.size, margin)
 	}
 	if margin.A < 255 && !scene.HoldsAlpha(c.request.Format) && !measure.Opaque(picture) {

@@ -106,7 +106,7 @@ func TestValidateRender(t *testing.T) {
 		"at_ms":          {AtMS: -1},
 		"quality":        {Quality: 101},
 		"fps is -5":      {Format: "mp4", FPS: -5},
-		"is not a film":  {DurationMS: 100},
+		"is not a video": {DurationMS: 100},
 		"60000 frames":   {Format: "mp4", DurationMS: 2e6},
 		"side of 153 px": {Format: "mp4", Scene: api.Scene{View: api.View{Width: 102, Scale: 1.5}}},
 		"size needs":     {Size: api.Size{Width: 10}},

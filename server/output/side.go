@@ -61,7 +61,7 @@ func openSides(ctx context.Context, job Job, a, b *side, request api.CompareRequ
 		return nil, err
 	}
 	if !second.isPage && min(a.lengthMS, b.lengthMS) > 0 && request.DurationMS == 0 && request.FPS == 0 {
-		job.Note("only one moment of the two films was compared; give fps or duration_ms to compare them throughout")
+		job.Note("only one moment of the two videos was compared; give fps or duration_ms to compare them throughout")
 	}
 	return timesToCompare(job, request, max(a.lengthMS, b.lengthMS))
 }
@@ -72,7 +72,7 @@ func timesToCompare(job Job, request api.CompareRequest, lengthMS float64) ([]fl
 	}
 	durationMS, fps := cmp.Or(request.DurationMS, lengthMS), cmp.Or(request.FPS, scene.DefaultFPS)
 	if durationMS <= 0 {
-		return nil, invalid("the scenes declare no animation from at_ms on, so films of them have no length; give duration_ms, or leave out fps")
+		return nil, invalid("the scenes declare no animation from at_ms on, so videos of them have no length; give duration_ms, or leave out fps")
 	}
 	if err := scene.ValidateFilm("", "", durationMS, fps, job.Limits()); err != nil {
 		return nil, err

@@ -64,7 +64,7 @@ func (s soundtrack) addTracks(ctx context.Context) error {
 		case soundMS <= track.FromMS:
 			return invalid("%s.from_ms is %g, and %s ends at %.0f ms; start earlier", field, track.FromMS, track.File, soundMS)
 		case track.AtMS >= s.lengthMS:
-			s.job.Note(fmt.Sprintf("%s.at_ms is %g, and the film ends at %.0f ms, so %s is not heard", field, track.AtMS, s.lengthMS, track.File))
+			s.job.Note(fmt.Sprintf("%s.at_ms is %g, and the video ends at %.0f ms, so %s is not heard", field, track.AtMS, s.lengthMS, track.File))
 		}
 	}
 	return nil

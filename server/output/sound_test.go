@@ -151,7 +151,7 @@ func TestTracks(t *testing.T) {
 			expectTones(t, path, 2, c.want...)
 		})
 	}
-	t.Run("fades, the last at the film's end", func(t *testing.T) {
+	t.Run("fades, the last at the video's end", func(t *testing.T) {
 		path, _ := render(t, film("", "mov", api.Soundtrack{Audio: []api.Track{{File: "notes.wav", AtMS: 200, FadeInMS: 400, FadeOutMS: 1000}}}), uploads...)
 		samples := leftOf(t, path)
 		for atMS, want := range map[float64]float64{300: 0.125, 400: 0.25, 800: 0.5, 1500: 0.25, 1900: 0.05} {
@@ -252,7 +252,7 @@ func TestWhatAPagePlaysIsRecordedAtItsTime(t *testing.T) {
 			}
 		})
 	}
-	t.Run("a film that starts late, after a step", func(t *testing.T) {
+	t.Run("a video that starts late, after a step", func(t *testing.T) {
 		request := film(element+`onclick = () => a.play()</script>`, "mov", api.Soundtrack{PageAudio: true})
 		request.Steps, request.AtMS = []api.Step{{WaitMS: new(70.0)}, {Click: &api.Target{Selector: "html"}}, {WaitMS: new(1000.0)}}, 300
 		path, _ := render(t, request, uploads...)
@@ -320,7 +320,7 @@ func TestWhatCannotBeHonouredIsRefused(t *testing.T) {
 		"png holds no sound":            {api.RenderRequest{Scene: page("x"), Soundtrack: api.Soundtrack{PageAudio: true}}, api.Invalid},
 		"no quality of 50":              {api.RenderRequest{Scene: page("x"), Format: "apng", Quality: 50}, api.Invalid},
 		"view.clock is real":            {realTime, api.Invalid},
-		"a film with sound may last":    {long, api.Invalid},
+		"a video with sound may last":   {long, api.Invalid},
 		"audio[0].file is not given":    {with("mp4", api.Track{}), api.Invalid},
 		"audio[0].file: ":               {with("mp4", api.Track{File: "gone.mp3"}), api.Invalid},
 		"audio[0].volume":               {with("mp4", api.Track{File: "notes.m4a", Volume: new(-1.0)}), api.Invalid},

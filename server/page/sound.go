@@ -72,7 +72,7 @@ func (w *watch) hearPlay(from runtime.ExecutionContextID, payload string) {
 		return
 	}
 	if r.changes++; r.changes > maxSoundChanges {
-		r.failure = api.Problemf(api.Unsupported, "the page's sound changes more than %d times; make the film shorter", maxSoundChanges)
+		r.failure = api.Problemf(api.Unsupported, "the page's sound changes more than %d times; make the video shorter", maxSoundChanges)
 		return
 	}
 	voice, volume := inDocument[int]{from, change.Voice}, pcm.Volume{AtMS: change.AtMS, Level: change.Volume}
@@ -132,7 +132,7 @@ func (w *watch) hearSoundBytes(from runtime.ExecutionContextID, payload string) 
 	encoded, address, _ := strings.Cut(payload, " ")
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	if r.bytes += len(data); r.bytes > maxSoundBytes {
-		r.failure = api.Problemf(api.Unsupported, "the page has made more than %d GiB of sound; make the film shorter", maxSoundBytes>>30)
+		r.failure = api.Problemf(api.Unsupported, "the page has made more than %d GiB of sound; make the video shorter", maxSoundBytes>>30)
 	}
 	if err != nil || r.failure != nil {
 		return

@@ -54,7 +54,7 @@ func ValidateFilm(prefix, format string, durationMS, fps float64, limits api.Ser
 		return invalid("%sfps is %g, and browsers play an APNG or a WebP of over %d fps at 10; lower it, or use webm or mov", prefix, fps, fastestAPNG)
 	}
 	if frames := FrameCount(durationMS, fps); frames > limits.Frames {
-		return invalid("%sduration_ms of %.10g at %g fps is %d frames; the limit is %d, so shorten the film or lower fps",
+		return invalid("%sduration_ms of %.10g at %g fps is %d frames; the limit is %d, so shorten the video or lower fps",
 			prefix, durationMS, fps, frames, limits.Frames)
 	}
 	return nil

@@ -47,7 +47,7 @@ func WantsSound(sound api.Soundtrack) bool { return sound.PageAudio || len(sound
 // ValidateSoundLength is for a film that has sound.
 func ValidateSoundLength(field string, durationMS float64) error {
 	if durationMS > maxSoundMS {
-		return invalid("%s is %.10g, and a film with sound may last %d; make it in parts", field, durationMS, maxSoundMS)
+		return invalid("%s is %.10g, and a video with sound may last %d; make it in parts", field, durationMS, maxSoundMS)
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func checkCommand(a *app) *cobra.Command {
 	c := &checkRun{app: a}
 	cmd := &cobra.Command{
 		Use:   "check NAME[,NAME...] SOURCE...",
-		Short: "Run checks on pages, pictures and films",
+		Short: "Run checks on pages, pictures and videos",
 		Example: `  vernier check contract cube.html
   vernier check contract,stages,export scenes/ --out evidence
   vernier check contract banner.html --class wide --limit center-y=..6

@@ -27,7 +27,7 @@ func compareCommand(a *app) *cobra.Command {
 	c := &compareRun{app: a}
 	cmd := &cobra.Command{
 		Use:   "compare A B",
-		Short: "Say how two pages, images or films differ",
+		Short: "Say how two pages, images or videos differ",
 		Long: `Compare holds B against A, at one moment or through a film. It exits with 1 if they differ.
 Flags for the scene apply to both; --request '{"b": {"at_ms": 500}}' sets an option of one.`,
 		Example: `  vernier compare design.png page.html -o difference.png
@@ -40,9 +40,9 @@ Flags for the scene apply to both; --request '{"b": {"at_ms": 500}}' sets an opt
 	flags.Float64Var(&c.maxPercent, "max-percent", 0, "the `share` of pixels that may differ")
 	c.scene = flagset.NewScene(cmd)
 	flagset.Field(c.scene.Request, flags.Int, "threshold", "the `levels` by which a pixel may be off and still be the same (default 24)")
-	flagset.Field(c.scene.Request, flags.Float64, "at_ms", "the moment to compare, or the start of the films, in `ms`")
-	flagset.Field(c.scene.Request, flags.Float64, "duration_ms", "compare films this long, in `ms` (default with --fps: all of them)")
-	flagset.Field(c.scene.Request, flags.Float64, "fps", "compare films at so many `frames` a second")
+	flagset.Field(c.scene.Request, flags.Float64, "at_ms", "the moment to compare, or the start of the videos, in `ms`")
+	flagset.Field(c.scene.Request, flags.Float64, "duration_ms", "compare videos this long, in `ms` (default with --fps: all of them)")
+	flagset.Field(c.scene.Request, flags.Float64, "fps", "compare videos at so many `frames` a second")
 	return cmd
 }
 

@@ -113,7 +113,7 @@ func tryEncoder(ctx context.Context, service *client.Client) (string, error) {
 		return "", err
 	}
 	if len(data) < 8 || string(data[4:8]) != "ftyp" {
-		return "", fmt.Errorf("the film that came back, of %d bytes, is no MP4", len(data))
+		return "", fmt.Errorf("the video that came back, of %d bytes, is no MP4", len(data))
 	}
 	return fmt.Sprintf("made an MP4 of %d bytes", len(data)), nil
 }

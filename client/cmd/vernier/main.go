@@ -34,7 +34,7 @@ func main() {
 func rootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "vernier",
-		Short: "Look at pages and films from the outside, and answer with numbers",
+		Short: "Look at pages and videos from the outside, and answer with numbers",
 		Long: `Vernier looks at pages and films from the outside, and answers with numbers.
 
 A SOURCE is a file, a URL or a folder: a site if it has an index.html, else each file in it.

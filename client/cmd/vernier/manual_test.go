@@ -3,7 +3,6 @@ package main
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -138,20 +137,16 @@ func TestTheManualsCommandsExist(t *testing.T) {
 func TestTheManualsOutputIsReal(t *testing.T) {
 	w := served(t, nil)
 	w.must(os.CopyFS(w.path("testdata/gallery"), os.DirFS(repository+"/testdata/gallery")))
+	orders, err := os.ReadFile(repository + "/testdata/orders.html")
+	w.must(err)
+	w.save("testdata/orders.html", string(orders))
 	w.must(os.Symlink(programs, w.path("bin")))
 	for name, page := range manual(t) {
 		for _, block := range fenced.FindAllStringSubmatch(page, -1) {
 			for example := range strings.SplitSeq("\n"+block[2], "\n$ ") {
 				command, shown, _ := strings.Cut(example, "\n")
-				if block[1] != "console" || !ourCommand.MatchString(command) || !strings.Contains(command, "testdata/gallery") {
-					continue
-				}
-				shell := exec.CommandContext(t.Context(), "sh", "-c", command)
-				shell.Dir, shell.Env = w.dir, append(w.env, "PATH="+programs+":"+os.Getenv("PATH"))
-				printed, _ := shell.CombinedOutput() // an example may well show a failure
-				pattern := "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), "…", ".*") + "$"
-				if !regexp.MustCompile(pattern).MatchString(strings.TrimSpace(string(printed))) {
-					t.Errorf("%s shows\n$ %s\n%s\nbut it prints\n%s", name, command, shown, printed)
+				if block[1] == "console" && ourCommand.MatchString(command) && strings.Contains(command, "testdata/") {
+					w.printed(name, command, shown)
 				}
 			}
 		}

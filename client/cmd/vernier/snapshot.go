@@ -81,7 +81,7 @@ func acceptCommand(a *app) *cobra.Command {
 	var by, reason string
 	cmd := &cobra.Command{
 		Use:     "accept --reason TEXT",
-		Short:   "Answer for all that is looser than the lock file, in a snapshot that shows the reason",
+		Short:   "Record why the project now asks less than its lock file, so that the gate allows it",
 		Example: `  vernier accept --reason "The old banner was retired."`,
 		Args:    cobra.NoArgs,
 		RunE: onLedger(func(_ context.Context, l *ledger.Ledger, _ []string) error {

@@ -31,6 +31,35 @@ func Example() {
 	// rest-center 8 vmin is over 4
 }
 
+func Example_limits() {
+	vernier := client.New(os.Getenv("VERNIER_SERVER"))
+	var request api.ContractRequest
+	request.Source.File = "broken/low-cup.html"
+	request.Limits = map[string]api.Limit{"center-y": {Max: new(15.0)}}
+	request.Skip = []string{"rest-center"}
+	result, err := vernier.Contract(context.Background(), request, client.Needed("../../../testdata/gallery"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Verdict)
+	// Output: pass
+}
+
+func ExampleClient_Look() {
+	vernier := client.New(os.Getenv("VERNIER_SERVER"))
+	found, err := vernier.Look(context.Background(), api.LookRequest{}, client.File("../../../testdata/orders.html"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, finding := range found.Findings {
+		fmt.Println(finding.Number, finding.Rule, finding.Selector)
+	}
+	// Output:
+	// 1 smoke/errors #export
+	// 2 look/leaked-values #total
+	// 3 contrast/text #tax
+}
+
 func ExampleNeeded() {
 	vernier := client.New(os.Getenv("VERNIER_SERVER"))
 	var request api.MeasureRequest

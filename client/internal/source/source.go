@@ -100,7 +100,7 @@ func eachFile(dir, query, root string) (sources []Source, passedOver []string, e
 		sources = append(sources, source)
 	}
 	if len(sources) == 0 {
-		return nil, nil, fmt.Errorf("%s holds no index.html and no page, picture or film; subfolders are not searched", dir)
+		return nil, nil, fmt.Errorf("%s holds no index.html and no page, picture or video; subfolders are not searched", dir)
 	}
 	return sources, passedOver, nil
 }

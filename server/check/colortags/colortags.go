@@ -99,7 +99,7 @@ func guess(video api.VideoProbe) string {
 
 func remedy(codec string) string {
 	if codec == "h264" || codec == "hevc" {
-		return "Mend it without re-encoding: `vernier retag`, or POST /v1/media/retag"
+		return "Fix it without re-encoding: `vernier retag`, or POST /v1/media/retag"
 	}
 	return "Encode it again with its colours stated"
 }

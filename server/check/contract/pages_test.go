@@ -171,7 +171,7 @@ func TestMediaFiles(t *testing.T) {
 		result := run(t, "", api.ContractRequest{}, client.Bytes("still.png", picture.PNG(still)))
 		checktest.Expect(t, result, api.Pass, passes("height", 50, 0.01), passes("width", 60, 0.01), passes("edge", 20, 0.01))
 	})
-	t.Run("every frame of a film counts", func(t *testing.T) {
+	t.Run("every frame of a video counts", func(t *testing.T) {
 		html := page(`#a { animation: k 2s steps(1) infinite } @keyframes k { 61% { scale: 1.6 } 62.5% { scale: 1 } }`, square)
 		stream, err := client.New(servertest.URL(t)).Render(t.Context(), api.RenderRequest{
 			Scene: api.Scene{Source: api.Source{HTML: html}, View: api.View{Width: 200, Height: 200}}, Format: "mp4",

@@ -40,7 +40,7 @@ func rules(boxLimit float64) []check.Rule {
 	return []check.Rule{
 		{Name: "size", Unit: "px", Limit: check.AtMost(0), About: "How far a side is from the size asked for."},
 		{Name: "frames", Unit: "count", Limit: check.AtMost(0), About: "Frames too many or too few."},
-		{Name: "box", Unit: "%", Limit: check.AtMost(boxLimit), About: "How far an edge of the ink has moved, as a share of the side. Films may move by 2.25%."},
+		{Name: "box", Unit: "%", Limit: check.AtMost(boxLimit), About: "How far an edge of the ink has moved, as a share of the side. Videos may move by 2.25%."},
 		{Name: "picture-mean", Unit: "levels", Limit: check.AtMost(6), About: "Mean error of luma."},
 		{Name: "picture-pixels", Unit: "%", Limit: check.AtMost(3), About: "Pixels whose luma is over 40 levels off."},
 		{Name: "color-mean", Unit: "levels", Limit: check.AtMost(1.5), About: "Mean error of colour over flat areas of ink."},
@@ -48,7 +48,7 @@ func rules(boxLimit float64) []check.Rule {
 		colortags.TagsRule,
 		colortags.LayersRule,
 		{Name: "alpha", Unit: "%", Limit: check.AtMost(0.05), About: "Pixels that are not as transparent, or as opaque, as on the screen."},
-		{Name: "loop-seam", Unit: "ratio", Limit: check.AtMost(2), About: "The step from the last frame of one loop to its first, against the film's own steps."},
+		{Name: "loop-seam", Unit: "ratio", Limit: check.AtMost(2), About: "The step from the last frame of one loop to its first, against the video's own steps."},
 		{Name: soundRule, Unit: "%", Limit: check.AtMost(25), About: "With audio or page_audio: how far the sound's spectrum is from that asked for, at its worst."},
 		{Name: soundOffsetRule, Unit: "ms", Limit: check.AtMost(10), About: "With audio or page_audio: how early or late the sound comes."},
 	}

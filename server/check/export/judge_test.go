@@ -139,7 +139,7 @@ func TestFiles(t *testing.T) {
 		{"twice as fast", "frames", second, filmProbe(30, 60, 500, true), api.Fail, 15},
 		{"longer sound", "frames", api.Export{}, filmProbe(30, 30, 1400, true), api.Pass, 0},
 		{"a still", "frames", api.Export{}, filmProbe(1, 0, 0, true), api.Pass, 0},
-		{"a still for a film", "frames", api.Export{DurationMS: 1000}, filmProbe(1, 0, 0, true), api.Fail, 29},
+		{"a still for a video", "frames", api.Export{DurationMS: 1000}, filmProbe(1, 0, 0, true), api.Fail, 29},
 		{"cut off", "frames", api.Export{}, filmProbe(12, 30, 1000, false), api.Fail, 18},
 		{"damaged", "frames", api.Export{}, filmProbe(30, 30, 1000, false), api.Fail, 1},
 		{"cut off", "picture-mean", api.Export{}, filmProbe(12, 30, 1000, false), api.NoVerdict, 0},

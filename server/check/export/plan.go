@@ -104,7 +104,7 @@ func validateExport(field string, asked api.Export, limits api.ServiceLimits) er
 		return err
 	}
 	if slices.Contains(scene.StillFormats, asked.Format) && !isFilm(asked) && (asked.DurationMS != 0 || asked.FPS != 0) {
-		return api.Problemf(api.Invalid, "%s is a %s, which has one frame; leave out duration_ms and fps, or choose a film's format", field, asked.Format)
+		return api.Problemf(api.Invalid, "%s is a %s, which has one frame; leave out duration_ms and fps, or choose a video's format", field, asked.Format)
 	}
 	return cmp.Or(
 		scene.OneOf(field+".format", asked.Format, slices.Concat(scene.StillFormats, scene.FilmFormats)...),

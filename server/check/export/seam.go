@@ -72,7 +72,7 @@ func (j judge) seam(l *loop) {
 	seam := measure.Differ(l.last, l.first, seamLevels).Percent
 	seen := check.Observation{
 		Value: seam / max(l.largestStep, leastStep), Where: api.Where{Stage: l.exportName, AtMS: &l.endMS}, Itemize: true,
-		Message:  "From its last frame to its first the film changes " + check.Amount + " times as much as in its largest step",
+		Message:  "From its last frame to its first the video changes " + check.Amount + " times as much as in its largest step",
 		Evidence: triptych("last frame", l.last, "first frame", l.first, seamLevels, nil),
 	}
 	if l.settlesMS > 0 {

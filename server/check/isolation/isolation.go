@@ -1,4 +1,4 @@
-// Package isolation checks that a page leans on no CSS from around it. It is not meant for users.
+// Package isolation checks that a page looks the same under the stylesheet of a host that embeds it. It is not meant for users.
 package isolation
 
 import (
@@ -18,7 +18,7 @@ var proofFiles embed.FS
 // Check is the isolation check.
 var Check = check.New(check.Definition[api.IsolationRequest]{
 	Name:        "isolation",
-	About:       "The page leans on no CSS from around it.",
+	About:       "The page looks the same under a host's stylesheet.",
 	RuleVersion: 2,
 	Misled:      check.EitherWay,
 	Rules:       rulesFor(&api.IsolationRequest{}),

@@ -10,7 +10,7 @@ import (
 
 var (
 	partOnly = api.Reason{Code: api.Unsupported, Message: "The file is not complete, and the part that decodes says nothing of the rest."}
-	notSRGB  = api.Reason{Code: api.Unsupported, Message: "The film is HDR, and flashes are counted in sRGB; check an SDR copy, or skip this rule."}
+	notSRGB  = api.Reason{Code: api.Unsupported, Message: "The video is HDR, and flashes are counted in sRGB; check an SDR copy, or skip this rule."}
 )
 
 // judgeFile writes the rules that need only the probe.
@@ -96,7 +96,7 @@ func judgePictures(sheet *check.Sheet, probe api.Probe, seen *viewing, sawAll bo
 		Message: "The picture changes by up to " + check.Amount,
 	}
 	if !check.Holds(frozen.Limit(), motion.Value) {
-		motion.Message = "The film is one picture throughout (set still if it is meant to be): it changes by at most " + check.Amount
+		motion.Message = "The video is one picture throughout (set still if it is meant to be): it changes by at most " + check.Amount
 	}
 	frozen.Observe(motion)
 }

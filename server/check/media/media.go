@@ -34,7 +34,7 @@ var rules = []check.Rule{
 	{Name: "blank", Unit: "%", Limit: check.AtMost(5), About: "Frames that have no ink."},
 	{
 		Name: "frozen", Unit: "levels", Limit: check.AtLeast(12),
-		About: "The most that any 8 px square of a film changes from its first frame, beyond what a codec explains.",
+		About: "The most that any 8 px square of a video changes from its first frame, beyond what a codec explains.",
 	},
 	{Name: "silence", Unit: "dBFS", Limit: check.AtLeast(-60), About: "The peak of the sound."},
 	{Name: "clipping", Unit: "dBFS", Limit: check.AtMost(3), About: "The peak of the sound, or the least that it was before its tops were cut off."},

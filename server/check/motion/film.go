@@ -45,11 +45,11 @@ func (e *examiner) watchEveryState(ctx context.Context, job scene.Job) error {
 		err = e.plan.Each(func(s states.State) error { return e.watch(ctx, s) })
 	}
 	if e.leftOut > 0 {
-		job.Note(fmt.Sprintf("Motion past %d s, or past the %d frames that are filmed closely in one state, was not examined.", longestMS/1000, fineFrames))
+		job.Note(fmt.Sprintf("Motion past %d s, or past the %d frames that are recorded closely in one state, was not examined.", longestMS/1000, fineFrames))
 	}
 	for _, rule := range filmed {
 		if rule != seam || e.restLoopMS > 0 {
-			e.sheet.Rule(rule).Omit(e.plan.Gaps().Plus(check.Gap{Count: e.leftOut, What: "span(s) of motion past what is filmed"})...)
+			e.sheet.Rule(rule).Omit(e.plan.Gaps().Plus(check.Gap{Count: e.leftOut, What: "span(s) of motion past what is recorded"})...)
 		}
 		if err == nil {
 			e.sheet.Rule(rule).Done()
@@ -170,7 +170,7 @@ func (e *examiner) shoot(ctx context.Context, page scene.Page, all []int) (film 
 		}
 		film = append(film, shotOf(e.ticks.ms(tick), frame))
 		if film[len(film)-1].picture.Rect != film[0].picture.Rect {
-			return nil, api.Problemf(api.Unsteady, "the canvas changed its size while it was filmed")
+			return nil, api.Problemf(api.Unsteady, "the canvas changed its size while it was recorded")
 		}
 	}
 	return film, nil

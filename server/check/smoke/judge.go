@@ -103,7 +103,7 @@ func judgeJournal(seen facts, ignored patterns, sheet *check.Sheet) {
 		unlisted := journal.UnlistedOf(list)
 		if unlisted.Overflowed {
 			sheet.Rule(rule).Undecided(api.Reason{
-				Code: api.Unsupported, Message: what + ": there were too many different ones to keep, so a later one may be missing. Mend those that are ignored.",
+				Code: api.Unsupported, Message: what + ": there were too many different ones to keep, so a later one may be missing. Fix those that are ignored.",
 			}, nil)
 		}
 		items := distinct(entries, unlisted.Repeats, func(entry string) bool { return ignored.match(entry, addresses[entry]) })

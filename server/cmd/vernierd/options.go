@@ -43,7 +43,7 @@ func (o *options) flags() *pflag.FlagSet {
 	flags.IntVar(&limits.Files, "max-files", limits.Files, "most files in a request")
 	flags.IntVar(&limits.SidePx, "max-side-px", limits.SidePx, "longest side of a picture")
 	flags.IntVar(&limits.Pixels, "max-pixels", limits.Pixels, "most pixels in a picture")
-	flags.IntVar(&limits.Frames, "max-frames", limits.Frames, "most frames in a film")
+	flags.IntVar(&limits.Frames, "max-frames", limits.Frames, "most frames in a video")
 	flags.IntVar(&limits.Steps, "max-steps", limits.Steps, "most steps in a scene")
 	flags.IntVar(&limits.JSONValues, "max-json-values", limits.JSONValues, "most values in a request's JSON")
 	flags.IntVar(&limits.Readings, "max-readings", limits.Readings, "most regions and values in a measurement, times its times")

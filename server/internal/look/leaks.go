@@ -55,7 +55,7 @@ var (
 		`operators?|arrays?|booleans?|integers?|floats?|floating|pointers?|callbacks?|compilers?|expressions?|evaluates?|falsy|truthy|data ?types?|` +
 		`syntax|templates?|hypothesis|matrix|divi(sion|ded|ding)|not a number)\b`)
 	// English has "undefined" and "null" as adjectives.
-	adjectiveBefore = regexp.MustCompile(`(?i)\b(an?|the|of|as|or|be|been|left|leaves?|remains?|remained|still|yet|largely|otherwise|not|non|previously|and)[ -]$`)
+	adjectiveBefore = regexp.MustCompile(`(?i)\b(an?|the|of|or|be|been|left|leaves?|remains?|remained|still|yet|largely|otherwise|not|non|previously|and)[ -]$`)
 	adjectiveAfter  = regexp.MustCompile(`(?i)^[ -](and void|behaviou?r|values?|results?|terms?|sets?|space|modem|island|or|is|means)\b`)
 	// definedColumn heads a column of an API's reference.
 	definedColumn = regexp.MustCompile(`(?i)\b(default|type|returns?|initial)\b`)

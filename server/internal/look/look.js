@@ -42,7 +42,8 @@
   function sentenceAround(element) {
     let block = element;
     while (getComputedStyle(block).display === 'inline' && block.parentElement) block = block.parentElement;
-    return block instanceof HTMLElement && block !== document.body ? block.innerText : '';
+    const lines = block instanceof HTMLElement && block !== document.body ? block.innerText.split('\n') : [];
+    return lines.map(tidy).find(line => line.includes(tidy(ownWords(element)))) ?? '';
   }
 
   /** @param {string} selector with >>> into shadow roots */
@@ -86,7 +87,7 @@
         examined: elements.length,
         title: self === top ? document.title : '',
         texts: texts.slice(0, MOST).map(element => ({
-          selector: __vernier.selectorOf(element), words: tidy(ownWords(element)), around: tidy(sentenceAround(element)), column: tidy(columnOf(element)),
+          selector: __vernier.selectorOf(element), words: tidy(ownWords(element)), around: sentenceAround(element), column: tidy(columnOf(element)),
         })),
       };
     },

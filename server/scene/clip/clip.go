@@ -127,7 +127,7 @@ func (c *clip) Seek(_ context.Context, atMS float64) error {
 		return Problem(err)
 	}
 	if !c.info.Still && atMS > c.info.DurationMS {
-		c.host.Note(fmt.Sprintf("the film ends at %.0f ms; later times show its last frame", c.info.DurationMS))
+		c.host.Note(fmt.Sprintf("the video ends at %.0f ms; later times show its last frame", c.info.DurationMS))
 	}
 	c.show(frame, atMS)
 	return nil
