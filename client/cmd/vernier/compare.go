@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -83,6 +84,9 @@ func (c *compareRun) run(ctx context.Context, arguments []string) error {
 		return err
 	}
 	if c.out != "" && len(found.Evidence) > 0 {
+		if err := output.MakeFolder(filepath.Dir(c.out)); err != nil {
+			return err
+		}
 		if err := output.Write(c.out, bytes.NewReader(found.Evidence[0].Data), c.inputsOfBoth(sources, found.Loaded)); err != nil {
 			return err
 		}

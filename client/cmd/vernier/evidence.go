@@ -35,7 +35,7 @@ func (c *checkRun) saveEvidence(one cell, result *api.Result) (saved []string, e
 }
 
 // evidenceFolder is where pictures go that are wanted by their paths, unless --out says otherwise.
-var evidenceFolder = filepath.Join(output.OwnFolder, "evidence")
+var evidenceFolder = filepath.Join(output.OwnFolder, "checks")
 
 // byPaths takes the bytes of the pictures that have been saved out of a result, and gives the paths of them all.
 func byPaths(result *api.Result, saved []string, screenshots []show.SavedScreenshot) []string {

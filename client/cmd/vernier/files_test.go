@@ -51,7 +51,7 @@ func TestTheGateSeesWhatTheBrowserWould(t *testing.T) {
 		w.run(exit.Holds, "measure", "site", "--width", "40", "--height", "40").says("../t.css is on disk and was not sent", "--root")
 	})
 	project("a file's name as css", files{"vernier.yaml": strings.Replace(onlyA, "width", "css: host.css, width", 1), "host.css": red}, func(w workspace) {
-		w.run(exit.Failed, "gate").says("FAIL  a  expect/green  255")
+		w.run(exit.Failed, "gate").says("FAIL  a  expect/green  The region's mean colour is rgb(255 0 0)")
 	})
 	project("words in a fetched file", files{
 		"vernier.yaml": onlyA + "reviews: [text]", "t.xml": "Free shipping",

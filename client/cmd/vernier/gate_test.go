@@ -184,7 +184,7 @@ func TestDecisionsAsPeopleTypeThem(t *testing.T) {
 		w.run(exit.Holds, append([]string{"waive", "a", "--remove"}, rule...)...)
 	}
 	w.run(exit.Usage, append([]string{"waive", "b", "--rule", "size"}, terms...)...).says("write one/size or two/size")
-	w.run(exit.Usage, append([]string{"waive", "a", "--check", "one"}, terms...)...).says("--rule CHECK/RULE")
+	w.run(exit.Usage, append([]string{"waive", "a"}, terms...)...).says("--rule CHECK/RULE")
 	w.run(exit.Usage, "waive", "a", "--rule", "size", "--owner", "Ada", "--reason", "Soon.").says("--until")
 	w.run(exit.Usage, "waive", "a", "--rule", "size", "--owner", "Ada", "--reason", "Soon.", "--expires", "soon").says("YYYY-MM-DD")
 

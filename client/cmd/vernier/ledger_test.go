@@ -164,7 +164,7 @@ func TestTheWholeStory(t *testing.T) {
 	w.stands(exit.Unproven, "models/a unproven contract:stale smoke:stale"+b).says("shared.css changed in " + hash)
 	w.run(exit.Unproven, "status", "models/a").says("STALE  models/a  contract,smoke")
 	gate(exit.Failed, 2, "--junit", "junit.xml", "--markdown", "summary.md").
-		says("FAIL  models/a  contract/center-y  8 vmin", "evidence: .vernier/", "GATE FAILS")
+		says("FAIL  models/a  contract/center-y  The drawing sits 8 vmin", "evidence: .vernier/", "GATE FAILS")
 	if !strings.Contains(w.read("junit.xml"), `tests="4" failures="1"`) || !strings.Contains(w.read("summary.md"), "center-y") {
 		t.Errorf("the reports are\n%s\n%s", w.read("junit.xml"), w.read("summary.md"))
 	}

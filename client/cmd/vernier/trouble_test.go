@@ -142,8 +142,8 @@ func TestBadUsageIsNamedAndSendsNothing(t *testing.T) {
 		"check one p.html --server ftp://x":   "--server",
 		`measure p.html --request {"view":3}`: "view must be an object",
 		"measure p.html --region a=1,2":       "X,Y,WIDTH,HEIGHT",
-		"render two":                          "2 sources",
-		"render p.html -o no/p.png":           "no folder",
+		"render two -o one.png":               "names one file, and this makes 2",
+		"render p.html -o p.html/p.png":       "no folder",
 	} {
 		w.run(exit.Usage, strings.Fields(line)...).says(said)
 	}

@@ -35,7 +35,7 @@ func Finding(r api.Reading) (line string, rest []api.Item) {
 	ending := limitClause.FindStringSubmatch(r.Message)
 	if r.Verdict != api.Fail || len(counted) == 0 || worst < 0 && (ending == nil || r.Unit != "count") {
 		var figures string
-		if r.Measured != nil && ending == nil && r.Unit != "count" && r.Unit != "" {
+		if r.Measured != nil && ending == nil && r.Unit != "count" {
 			figures = WithUnit(numberAgainst(*r.Measured, r.Limit), r.Unit) + ", limit " + api.DescribeLimit(r.Limit)
 		}
 		return aside(r.Message, figures, where(r.Where), capped), slices.Concat(counted, ignored)
