@@ -66,7 +66,8 @@ func TestTheDocsExamplePassesASoundPage(t *testing.T) {
 
 func TestAMissedFileIsNotedOrEndsTheJobEarly(t *testing.T) {
 	address, flattened := servertest.URL(t)+"/v1/checks/contract", files{"index.html": styledPage, "site.css": centredRule}
-	if notes := decoded[api.Result](t, post(t, address, "{}", flattened), 200).Notes; !strings.Contains(strings.Join(notes, " "), "went without them: css/site.css") {
+	if notes := decoded[api.Result](t, post(t, address, "{}", flattened), 200).Notes; !strings.Contains(strings.Join(notes,
+		" "), "went without them: css/site.css") {
 		t.Errorf("the notes are %q", notes)
 	}
 	request := form(t.Context(), address, "{}", flattened)

@@ -116,7 +116,8 @@ func BenchmarkThousandRequests(b *testing.B) {
 //
 //	go test ./server/output -run '^$' -bench 'Sound/^200s/page' -benchtime 1x
 func BenchmarkSound(b *testing.B) {
-	const synth = `<script>const c = new AudioContext, o = new OscillatorNode(c); o.connect(new GainNode(c, {gain: .2})).connect(c.destination); o.start()</script>`
+	const synth = `<script>const c = new AudioContext, o = new OscillatorNode(c); o.connect(new GainNode(c, {gain: .2})).connect(c.destination);
+	o.start()</script>`
 	music := client.Bytes("music.mp3", synthesised(b, "music.mp3", "anoisesrc=d=30:c=pink:a=0.3,aformat=channel_layouts=stereo"))
 	tracks := []api.Track{{File: "music.mp3", Loop: true}}
 	for _, c := range []struct {

@@ -68,7 +68,8 @@ func ValidateRender(request api.RenderRequest, limits api.ServiceLimits) error {
 	case scene.WantsSound(request.Soundtrack) && !scene.HoldsSound(format):
 		return invalid("format %s holds no sound; leave out audio and page_audio, or ask for mp4, webm or mov", format)
 	case request.Quality%100 != 0 && slices.Contains(losslessFormats, format):
-		return invalid("format %s loses nothing, so it has no quality of %d; leave quality out, or ask for a format such as jpeg, webp or mp4", format, request.Quality)
+		return invalid("format %s loses nothing, so it has no quality of %d; leave quality out, or ask for a format such as jpeg, webp or mp4",
+			format, request.Quality)
 	case request.Size == api.Size{} && scene.FollowsPage(request.Scene):
 		return nil
 	case request.Size == api.Size{}:

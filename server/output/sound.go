@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 
 	"github.com/vernier/vernier/client/api"
 	"github.com/vernier/vernier/media/pcm"
@@ -83,7 +84,8 @@ func cueOf(track api.Track) pcm.Cue {
 
 // named says in a problem what it is about.
 func named(subject string, err error) error {
-	if problem, ok := errors.AsType[*api.Problem](err); ok && (problem.Code == api.Invalid || problem.Code == api.UnreadableMedia || problem.Code == api.Unsupported) {
+	problem, ok := errors.AsType[*api.Problem](err)
+	if ok && slices.Contains([]api.Code{api.Invalid, api.UnreadableMedia, api.Unsupported}, problem.Code) {
 		return api.Problemf(problem.Code, "%s: %s", subject, problem.Detail)
 	}
 	return err

@@ -92,7 +92,8 @@ func TestEachFormatHasItsSoundOnTimeAndAsLongAsThePicture(t *testing.T) {
 			request.FPS, request.DurationMS = 29.97, 2010
 			path, _ := render(t, request, notes)
 			expectTones(t, path, 4, tone{700, 1200, 400, 0.5}, tone{1200, 1700, 800, 0.5}, tone{1700, 2000, 1200, 0.5})
-			got := strings.TrimSpace(string(run(t, "ffprobe", "-select_streams", "a", "-show_entries", "stream=codec_name,sample_rate,channels", "-of", "csv=p=0", path)))
+			got := strings.TrimSpace(string(run(t, "ffprobe", "-select_streams", "a", "-show_entries",
+				"stream=codec_name,sample_rate,channels", "-of", "csv=p=0", path)))
 			length, _ := strconv.ParseFloat(strings.TrimSpace(string(run(t, "ffprobe", "-show_entries", "format=duration", "-of", "csv=p=0", path))), 64)
 			if pictureS := 60 / 29.97; got != codec+",48000,2" || math.Abs(length-pictureS) > 0.01 {
 				t.Errorf("the sound is %s, and the file lasts %g s; want %s and %.3f", got, length, codec, pictureS)
@@ -177,8 +178,10 @@ func TestWhatAPagePlaysIsRecordedAtItsTime(t *testing.T) {
 		_, _ = w.Write(wave)
 	}))
 	t.Cleanup(remote.Close)
-	const helpers = `<script>const at = (ms, f) => setTimeout(f, ms), briefly = address => at(305, () => { const a = new Audio(address); a.play(); at(400, () => a.pause()) })
-		const beep = (c, to = c.destination) => { const o = new OscillatorNode(c, {frequency: 600}), g = new GainNode(c, {gain: .5}); o.connect(g).connect(to); return [o, g] }</script>`
+	const helpers = `<script>const at = (ms, f) => setTimeout(f, ms), briefly = address => at(305, () => { const a = new Audio(address); a.play();
+	at(400, () => a.pause()) })
+		const beep = (c, to = c.destination) => { const o = new OscillatorNode(c, {frequency: 600}), g = new GainNode(c, {gain: .5}); o.connect(g).connect(to);
+		return [o, g] }</script>`
 	const element = `<audio id=a src=notes.wav></audio><script>`
 	brief := []tone{{305, 705, 400, 0.5}}
 	for name, c := range map[string]struct {
@@ -191,7 +194,8 @@ func TestWhatAPagePlaysIsRecordedAtItsTime(t *testing.T) {
 		"a data URL":              {`<script>briefly("data:audio/wav;base64,` + base64.StdEncoding.EncodeToString(wave) + `")</script>`, 2, brief},
 		"a blob":                  {`<script>fetch("notes.wav").then(r => r.blob()).then(b => briefly(URL.createObjectURL(b)))</script>`, 2, brief},
 		"a video, beside one with no sound and a muted one": {
-			`<video id=v src=film.mp4 autoplay></video><video src=mute.mp4 autoplay></video><video src=film.mp4 muted autoplay></video><script>at(810, () => v.pause())</script>`,
+			`<video id=v src=film.mp4 autoplay></video><video src=mute.mp4 autoplay></video><video src=film.mp4 muted autoplay></video>
+			<script>at(810, () => v.pause())</script>`,
 			6, []tone{{0, 500, 400, 0.5}, {500, 810, 800, 0.5}},
 		},
 		"a seek, a pause and on": {
@@ -200,7 +204,8 @@ func TestWhatAPagePlaysIsRecordedAtItsTime(t *testing.T) {
 		},
 		"a loop": {element + `a.loop = true; a.currentTime = 1.7; a.play(); at(700, () => a.pause())</script>`, 2, []tone{{0, 300, 1600, 0.5}, {300, 700, 400, 0.5}}},
 		"played again after its end": {
-			element + `a.currentTime = 1.7; a.play(); at(905, () => a.play()); at(1205, () => a.pause())</script>`, 2, []tone{{0, 300, 1600, 0.5}, {905, 1205, 400, 0.5}},
+			element + `a.currentTime = 1.7; a.play(); at(905, () => a.play()); at(1205, () => a.pause())</script>`, 2,
+			[]tone{{0, 300, 1600, 0.5}, {905, 1205, 400, 0.5}},
 		},
 		"volume and muting": {
 			element + `a.play(); at(205, () => a.volume = .4); at(405, () => a.muted = true); at(605, () => a.muted = false); at(905, () => a.pause())</script>`,
@@ -237,7 +242,8 @@ func TestWhatAPagePlaysIsRecordedAtItsTime(t *testing.T) {
 		},
 		"a worklet": {
 			`<script type=module>const c = new AudioContext; await c.audioWorklet.addModule(URL.createObjectURL(new Blob([
-				'registerProcessor("p", class extends AudioWorkletProcessor { process(_, [[out]]) { for (let i = 0; i < 128; i++) { const t = (currentFrame + i) / sampleRate;' +
+				'registerProcessor("p", class extends AudioWorkletProcessor { process(_, [[out]]) { for (let i = 0; i < 128;
+				i++) { const t = (currentFrame + i) / sampleRate;' +
 				'out[i] = t >= .3 && t < .8 ? .5 * Math.sin(2 * Math.PI * 600 * t) : 0 } return true } })'], {type: "text/javascript"})))
 				new AudioWorkletNode(c, "p").connect(c.destination)</script>`, 1, []tone{{300, 800, 600, 0.5}},
 		},

@@ -85,7 +85,8 @@ func (w *watch) hearPlay(from runtime.ExecutionContextID, payload string) {
 		return
 	}
 	play := scene.Play{Cue: pcm.Cue{
-		AtMS: change.AtMS, FromMS: 1000 * change.Seconds, Speed: min(max(change.Speed, slowest), fastest), KeepsPitch: change.KeepsPitch, Volumes: []pcm.Volume{volume},
+		AtMS: change.AtMS, FromMS: 1000 * change.Seconds, Speed: min(max(change.Speed, slowest), fastest),
+		KeepsPitch: change.KeepsPitch, Volumes: []pcm.Volume{volume},
 	}}
 	if change.LoopSeconds > 0 {
 		play.Loop = &pcm.Loop{ToMS: 1000 * change.LoopSeconds}

@@ -9,7 +9,8 @@ func TestTheAudioClockIsPageTime(t *testing.T) {
 	o := script(`setTimeout(() => { window.audio = new AudioContext; window.states = []; audio.onstatechange = () => states.push(audio.state) }, 100)
 		setTimeout(() => audio.suspend(), 350); setTimeout(() => audio.resume(), 600)`).open(t)
 	o.inkAt(1000)
-	o.wantValue(`[audio.currentTime, states, audio instanceof AudioContext, audio instanceof OfflineAudioContext]`, `[0.65,["running","suspended","running"],true,false]`)
+	o.wantValue(`[audio.currentTime, states, audio instanceof AudioContext, audio instanceof OfflineAudioContext]`,
+		`[0.65,["running","suspended","running"],true,false]`)
 	if got := o.facts().Uncontrolled; len(got) != 0 {
 		t.Errorf("uncontrolled is %q", got)
 	}
@@ -19,7 +20,8 @@ func TestTheAudioClockIsPageTime(t *testing.T) {
 func TestAnAnalyserFollowsPageTimeAndRepeats(t *testing.T) {
 	var runs []string
 	for range 3 {
-		o := script(`const audio = new AudioContext, tone = new OscillatorNode(audio, {frequency: 0}), ear = new AnalyserNode(audio, {maxDecibels: 0, smoothingTimeConstant: 0})
+		o := script(`const audio = new AudioContext, tone = new OscillatorNode(audio, {frequency: 0})
+			const ear = new AnalyserNode(audio, {maxDecibels: 0, smoothingTimeConstant: 0})
 			tone.frequency.setValueAtTime(0, 0).linearRampToValueAtTime(3000, 1); tone.connect(ear); tone.start(); tone.stop(1.2)
 			tone.onended = () => window.endedMs = performance.now()
 			window.bins = new Uint8Array(1024); window.sum = 0
@@ -38,7 +40,8 @@ func TestAnAnalyserFollowsPageTimeAndRepeats(t *testing.T) {
 }
 
 func TestAContextThatRunsOutIsNamed(t *testing.T) {
-	o := script(`for (let i = 0; i < 5; i++) window.audio = new AudioContext({sampleRate: 8000}); setTimeout(() => new OscillatorNode(audio).start(), 29900)`).open(t)
+	o := script(`for (let i = 0; i < 5; i++) window.audio = new AudioContext({sampleRate: 8000});
+	setTimeout(() => new OscillatorNode(audio).start(), 29900)`).open(t)
 	o.inkAt(30200)
 	if got := o.facts().Uncontrolled; len(got) != 1 || got[0] != "an AudioContext that had to be stopped" {
 		t.Errorf("uncontrolled is %q", got)

@@ -27,7 +27,8 @@ func TestPicturesCanBeHadByTheirPaths(t *testing.T) {
 }
 
 func TestAProjectsOwnClassAndAWholeChecksWaiver(t *testing.T) {
-	const project = "classes: {icon: {height: {min: 20, max: 30}}}\nchecks: {contract: {class: icon}, smoke: {at_ms: 0}, stages: {class: icon}}\nsubjects: [{file: a.html}]"
+	const project = "classes: {icon: {height: {min: 20, max: 30}}}\n" +
+		"checks: {contract: {class: icon}, smoke: {at_ms: 0}, stages: {class: icon}}\nsubjects: [{file: a.html}]"
 	small := func(below int) string { return strings.ReplaceAll(square(below), "50vmin", "25vmin") }
 	w := served(t, map[string]string{"a.html": small(0), "vernier.yaml": project})
 	w.run(exit.Holds, "gate")

@@ -92,7 +92,8 @@ func TestAnAgentsTools(t *testing.T) {
 
 func TestAnAgentStaysInItsFolderAndApprovesNothing(t *testing.T) {
 	outside := t.TempDir()
-	w := served(t, map[string]string{"a.html": square(0), ".git/config": "secret", "vernier.yaml": "root: ..\nchecks: {smoke: {}}\nsubjects: [{id: app, url: 'http://localhost/'}]"})
+	w := served(t, map[string]string{"a.html": square(0), ".git/config": "secret",
+		"vernier.yaml": "root: ..\nchecks: {smoke: {}}\nsubjects: [{id: app, url: 'http://localhost/'}]"})
 	w.must(os.WriteFile(outside+"/secret.html", []byte("secret"), 0o600))
 	w.must(os.Symlink(outside, w.path("link")))
 	w.must(os.Symlink(outside+"/new.png", w.path("dangling.png")))

@@ -103,7 +103,8 @@ func confinedOut(out, format string, isStill bool) (string, error) {
 
 // fitForModel gives a picture no larger than vision models take. Of a long page it gives the top, since the whole would be illegible.
 func fitForModel(file []byte) ([]byte, error) {
-	const longestSide, tallest = 1568, 2 // px, and times the width
+	const longestSide, captionPx = 1568, 50 // px
+	const tallest = 2                       // times the width
 	size, format, err := image.DecodeConfig(bytes.NewReader(file))
 	if err != nil || max(size.Width, size.Height) <= longestSide && format != "webp" {
 		return file, err
@@ -114,9 +115,9 @@ func fitForModel(file []byte) ([]byte, error) {
 	}
 	top := image.NewNRGBA(image.Rect(0, 0, size.Width, min(size.Height, max(tallest*size.Width, longestSide))))
 	draw.Draw(top, top.Rect, decoded, image.Point{}, draw.Src)
-	small, _ := picture.Fit(top, longestSide, longestSide)
+	small, _ := picture.Fit(top, longestSide, longestSide-captionPx)
 	if top.Rect.Dy() < size.Height {
-		small = picture.Caption(small.SubImage(image.Rect(0, 0, small.Rect.Dx(), small.Rect.Dy()-50)).(*image.NRGBA), fmt.Sprintf("The top of a picture %d px tall.", size.Height))
+		small = picture.Caption(small, fmt.Sprintf("The top of a picture %d px tall.", size.Height))
 	}
 	return picture.PNG(small), nil
 }

@@ -30,7 +30,8 @@ func TestCheck(t *testing.T) {
 			{"name": "tall", "view": {"width": 200, "height": 400}}], "max_controls": 0}`,
 	})
 	w.run(exit.Failed, "check", "contract", "scenes", "--out", "proof").
-		says("pass  scenes/a good.html  contract\nFAIL  scenes/low.html  contract/center-y  The drawing sits 8 vmin below the middle; the limit is 4. (in state rest at 0 ms)", "notes.md").
+		says("pass  scenes/a good.html  contract\n"+
+			"FAIL  scenes/low.html  contract/center-y  The drawing sits 8 vmin below the middle; the limit is 4. (in state rest at 0 ms)", "notes.md").
 		endsWith("2 checks: 1 passed, 1 failed, 0 without verdict, 0 not applicable, 0 not run")
 	if _, err := png.Decode(strings.NewReader(w.read("proof/scenes-low-html/contract/center-y.png"))); err != nil {
 		t.Error(err)

@@ -101,7 +101,8 @@ func validate(request *api.ExpectRequest, limits api.ServiceLimits) error {
 
 func validateKind(field string, e api.Expectation) error {
 	isRegion := (e.Region != nil && e.Ink == "") || (e.Property != "" && !e.Download)
-	kinds := slices.DeleteFunc([]bool{isRegion, e.Ink != "", e.Value != "", e.Baseline != "", e.Download, e.RefreshHz != 0}, func(given bool) bool { return !given })
+	kinds := slices.DeleteFunc([]bool{isRegion, e.Ink != "", e.Value != "", e.Baseline != "", e.Download, e.RefreshHz != 0},
+		func(given bool) bool { return !given })
 	switch {
 	case strings.TrimSpace(e.Name) == "":
 		return invalid("%s has no name; give it one, which its reading will have", field)

@@ -18,7 +18,8 @@ const music = `aevalsrc='0.4*exp(-9*mod(t*t+t,0.5))*sin(2*PI*220*(1+floor(3*t))*
 
 func synthesised(t *testing.T, name, graph string, options ...string) client.Upload {
 	path := filepath.Join(t.TempDir(), name)
-	if out, err := exec.CommandContext(t.Context(), "ffmpeg", append(append([]string{"-v", "error", "-filter_complex", graph}, options...), path)...).CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "ffmpeg", append(append([]string{"-v", "error", "-filter_complex",
+		graph}, options...), path)...).CombinedOutput(); err != nil {
 		t.Fatalf("ffmpeg: %v: %s", err, out)
 	}
 	data, _ := os.ReadFile(path)
@@ -57,7 +58,8 @@ func TestSomebodyElsesSoundIsHeldToWhatWasAskedFor(t *testing.T) {
 
 func TestOurOwnSoundPasses(t *testing.T) {
 	const page = `<p>Hi</p><script>setTimeout(() => new Audio("music.wav").play(), 900)
-		const c = new AudioContext, o = new OscillatorNode(c, {type: "square"}); o.connect(new GainNode(c, {gain: .2})).connect(c.destination); o.start(.2); o.stop(.5)</script>`
+		const c = new AudioContext, o = new OscillatorNode(c, {type: "square"}); o.connect(new GainNode(c, {gain: .2})).connect(c.destination); o.start(.2);
+		o.stop(.5)</script>`
 	request := api.ExportRequest{Scene: api.Scene{Source: api.Source{HTML: page}}, Soundtrack: api.Soundtrack{PageAudio: true}}
 	for _, format := range []string{"mp4", "webm", "mov", "webp"} {
 		request.Exports = append(request.Exports, api.Export{Format: format, Width: 64, Height: 64, AtMS: 100, DurationMS: 2000, FPS: 2})

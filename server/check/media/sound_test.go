@@ -23,8 +23,9 @@ func TestClippingAndShortSound(t *testing.T) {
 		wants       []checktest.Want
 	}{
 		"mastered a little over": {"a.m4a", sine("1.06", "2"), []checktest.Want{checktest.Passes("clipping", 1.5, 1.2), checktest.Passes("flat-tops", 0, 0)}},
-		"at full scale, and low": {"a.wav", "aevalsrc='sin(2*PI*30*t)':d=2", []checktest.Want{checktest.Passes("clipping", 0, 0.1), checktest.Passes("flat-tops", 0, 0.5)}},
-		"four times too loud":    {"a.opus", sine("4", "2"), []checktest.Want{checktest.Fails("clipping", 12, 0.7)}},
+		"at full scale, and low": {"a.wav", "aevalsrc='sin(2*PI*30*t)':d=2", []checktest.Want{checktest.Passes("clipping",
+			0, 0.1), checktest.Passes("flat-tops", 0, 0.5)}},
+		"four times too loud": {"a.opus", sine("4", "2"), []checktest.Want{checktest.Fails("clipping", 12, 0.7)}},
 		// Doubled, a sine lies over full scale for two thirds of its time, less the first two samples of each top.
 		"cut off in PCM":        {"a.wav", sine("2", "2"), []checktest.Want{checktest.Fails("flat-tops", 66.7-8.3, 0.5), checktest.Fails("clipping", 6, 0.3)}},
 		"cut off, then coded":   {"a.m4a", sine("4", "2") + ",aformat=s16,volume=0.97", []checktest.Want{checktest.Is("clipping", api.Fail)}},
@@ -71,10 +72,13 @@ func TestAPlatformsSpec(t *testing.T) {
 	for says, spec := range map[string]api.MediaSpec{
 		"container is mp4, not webm or mkv": {Container: "webm,mkv"}, "codec is h264, not hevc": {Codec: "hevc"}, "pix_fmt is yuv420p": {PixFmt: "yuv444p"},
 		"audio_codec is aac": {AudioCodec: "opus"}, "sample_rate is 48000": {SampleRate: 44100}, "channels is 2": {Channels: 1},
-		"faststart is true": {Faststart: new(false)}, "bytes is": {MaxBytes: bytes - 1}, "width is 64, under 65": {MinWidth: 65}, "width is 64, over 63": {MaxWidth: 63},
-		"height is 48, under": {MinHeight: 49}, "height is 48, over": {MaxHeight: 47}, "fps is 10, under": {MinFPS: 23}, "fps is 10, over": {MaxFPS: 9.9},
-		"2000, under 2001": {MinDurationMS: 2001}, "2000, over 1999": {MaxDurationMS: 1999}, "bit_rate is": {MaxBitRate: 4*bytes - 1}, ", under 900000": {MinBitRate: 9e5},
-		"under -16": {MinLUFS: new(-16.0)}, "over -30": {MaxLUFS: new(-30.0)}, "true_peak_db is": {MaxTruePeakDB: new(-25.0)}, "under -1)": {MinTruePeakDB: new(-1.0)},
+		"faststart is true": {Faststart: new(false)}, "bytes is": {MaxBytes: bytes - 1}, "width is 64, under 65": {MinWidth: 65},
+		"width is 64, over 63": {MaxWidth: 63},
+		"height is 48, under":  {MinHeight: 49}, "height is 48, over": {MaxHeight: 47}, "fps is 10, under": {MinFPS: 23}, "fps is 10, over": {MaxFPS: 9.9},
+		"2000, under 2001": {MinDurationMS: 2001}, "2000, over 1999": {MaxDurationMS: 1999}, "bit_rate is": {MaxBitRate: 4*bytes - 1},
+		", under 900000": {MinBitRate: 9e5},
+		"under -16":      {MinLUFS: new(-16.0)}, "over -30": {MaxLUFS: new(-30.0)}, "true_peak_db is": {MaxTruePeakDB: new(-25.0)},
+		"under -1)": {MinTruePeakDB: new(-1.0)},
 	} {
 		request := skipping("blank", "frozen", "flash")
 		request.Spec = spec

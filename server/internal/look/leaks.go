@@ -51,9 +51,9 @@ var (
 	// likely are words that a text about programming or mathematics may mean.
 	likely = regexp.MustCompile(`\b(NaN|undefined|null|Invalid Date)\b|(\{\{\s*[\w$.]+\s*\}\}|\$\{[\w$.]+\})`)
 
-	technical = regexp.MustCompile(`(?i)\b(javascript|typescript|json|sql|api|ieee|variables?|functions?|returns?|returned|propert(y|ies)|arguments?|parameters?|` +
-		`operators?|arrays?|booleans?|integers?|floats?|floating|pointers?|callbacks?|compilers?|expressions?|evaluates?|falsy|truthy|data ?types?|` +
-		`syntax|templates?|hypothesis|matrix|divi(sion|ded|ding)|not a number)\b`)
+	technical = regexp.MustCompile(`(?i)\b(javascript|typescript|json|sql|api|ieee|variables?|functions?|returns?|returned|propert(y|ies)|` +
+		`arguments?|parameters?|operators?|arrays?|booleans?|integers?|floats?|floating|pointers?|callbacks?|compilers?|expressions?|` +
+		`evaluates?|falsy|truthy|data ?types?|syntax|templates?|hypothesis|matrix|divi(sion|ded|ding)|not a number)\b`)
 	// English has "undefined" and "null" as adjectives.
 	adjectiveBefore = regexp.MustCompile(`(?i)\b(an?|the|of|or|be|been|left|leaves?|remains?|remained|still|yet|largely|otherwise|not|non|previously|and)[ -]$`)
 	adjectiveAfter  = regexp.MustCompile(`(?i)^[ -](and void|behaviou?r|values?|results?|terms?|sets?|space|modem|island|or|is|means)\b`)

@@ -60,7 +60,8 @@
   /** A block of words is as wide as its container, and they may fill little of it. @param {Element} element */
   function tightBoxOf(element) {
     const box = __vernier.boxOf(element);
-    if (element.matches('button, a, label, textarea, select') || ![...element.childNodes].some(node => node instanceof Text && /\S/.test(node.data))) return box;
+    const hasWords = [...element.childNodes].some(node => node instanceof Text && /\S/.test(node.data));
+    if (!hasWords || element.matches('button, a, label, textarea, select')) return box;
     const range = new Range();
     range.selectNodeContents(element);
     const { x, y, width, height } = range.getBoundingClientRect();

@@ -70,7 +70,8 @@ func boxOf(t *testing.T, found *api.Look, c color.NRGBA) (box image.Rectangle, s
 func TestEachKindOfFaultIsFoundTheWorstFirst(t *testing.T) {
 	request := at(`<button id=nameless style="width: 30px; height: 30px"></button> <button id=save onclick="setTimeout(() => save(), 300)">Save</button>
 		<p id=hello></p><img id=gone src=gone.png alt="A hat"><img id=garbled src="data:image/png;base64,AAAA" alt="A cap">
-		<div style="position: relative"><h2 id=covered>Revenue today</h2><span style="position: absolute; inset: 0 auto 0 0; width: 130px; background: #c00"></span></div>
+		<div style="position: relative"><h2 id=covered>Revenue today</h2><span style="position: absolute; inset: 0 auto 0 0; width: 130px; background: #c00">
+		</span></div>
 		<div style="height: 3000px"></div><p id=pale style="color: #ccc">Prices include tax.</p>
 		<p id=cut style="width: 80px; overflow: hidden; white-space: nowrap">Delivered within two days</p><div id=wide style="width: 1400px; height: 9px"></div>
 		<script>setTimeout(() => { hello.append("Hello ", String(window.user)); late() }, 2500)</script>`)
@@ -79,7 +80,8 @@ func TestEachKindOfFaultIsFoundTheWorstFirst(t *testing.T) {
 		found := look(t, request)
 		expectFindings(t, found, "smoke/errors", "smoke/errors #save", "smoke/failed-requests #gone", "smoke/broken-media #garbled", "look/leaked-values #hello",
 			"layout/covered-text #covered", "layout/clipped-text #cut", "smoke/overflow #wide", "contrast/text #pale", "access/names #nameless")
-		if lines := strings.Split(found.Summary, "\n"); len(lines) != 12 || !strings.HasPrefix(lines[9], "9. #pale  “Prices include tax.” is #cccccc on #ffffff, a contrast of 1.61") {
+		if lines := strings.Split(found.Summary, "\n"); len(lines) != 12 ||
+			!strings.HasPrefix(lines[9], "9. #pale  “Prices include tax.” is #cccccc on #ffffff, a contrast of 1.61") {
 			t.Errorf("the summary is\n%s", found.Summary)
 		}
 	}
@@ -88,7 +90,8 @@ func TestEachKindOfFaultIsFoundTheWorstFirst(t *testing.T) {
 func TestWhatIsMeantIsNoFinding(t *testing.T) {
 	found := look(t, at(`<p>It gives <code>NaN</code>.</p><div class="language-js"><span>undefined</span></div><p hidden>$NaN</p><a class=disabled href=#
 		style="pointer-events: none; color: #ccc">Next</a><p style="animation: in 1.5s both">It fades in</p><style>@keyframes in { from { opacity: 0 } }
-		@keyframes by { to { translate: -100% } }</style><div style="overflow: hidden; width: 90px"><p style="width: max-content; animation: by 5s linear infinite">News passes by</p></div>
+		@keyframes by { to { translate: -100% } }</style><div style="overflow: hidden; width: 90px">
+		<p style="width: max-content; animation: by 5s linear infinite">News passes by</p></div>
 		<button onclick="location = 'next.html'">Go</button><form action=next.html><button>Send</button></form><button onclick="alert('Done')">Done</button>`))
 	expectFindings(t, found)
 }
@@ -158,7 +161,8 @@ func TestALiveSitesButtonsAreLeftAloneUnlessAskedFor(t *testing.T) {
 }
 
 func TestAControlIsReachedThoughAnotherCoveredIt(t *testing.T) {
-	expectFindings(t, look(t, at(`<button onclick="d.showModal()">Open</button><dialog id=d>Hello</dialog><button id=next onclick="onward()">Next</button>`)), "smoke/errors #next")
+	expectFindings(t, look(t, at(`<button onclick="d.showModal()">Open</button><dialog id=d>Hello</dialog>
+	<button id=next onclick="onward()">Next</button>`)), "smoke/errors #next")
 }
 
 func TestWhatDidNotRunIsNoPass(t *testing.T) {

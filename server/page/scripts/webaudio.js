@@ -229,8 +229,10 @@ if (settings.virtual && NativeAudioContext) {
   holdMethod('getOutputTimestamp', held => ({ contextTime: contextSeconds(held), performanceTime: performance.now() }));
 
   // Rendering lags behind page time, so "at once" must be said as a time.
-  for (const [owner, name] of /** @type {const} */ ([[AudioScheduledSourceNode, 'start'], [AudioBufferSourceNode, 'start'], [AudioScheduledSourceNode, 'stop']])) {
-    wrapMethod(owner.prototype, name, (original, node, [when = 0, ...rest]) => {
+  /** @type {[object, string][]} */
+  const timed = [[AudioScheduledSourceNode.prototype, 'start'], [AudioBufferSourceNode.prototype, 'start'], [AudioScheduledSourceNode.prototype, 'stop']];
+  for (const [owner, name] of timed) {
+    wrapMethod(owner, name, (original, node, [when = 0, ...rest]) => {
       const held = heldContexts.get(node.context);
       enliven(node.context);
       return Reflect.apply(original, node, [held && when >= 0 ? Math.max(when, contextSeconds(held)) : when, ...rest]);
