@@ -184,7 +184,7 @@ func TestOpenAPIAndItsPageCoverEveryCheck(t *testing.T) {
 			t.Errorf("%s is %s, want %q", path, got, want)
 		}
 	}
-	if strings.Contains(page, "<script") || strings.Contains(page, "//") {
+	if strings.Contains(page, "<script") || strings.Contains(strings.ReplaceAll(page, base, ""), "//") { // its examples have the service's own address
 		t.Error("the page needs a script or the network")
 	}
 }

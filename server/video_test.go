@@ -42,7 +42,8 @@ func framesShown(t *testing.T, scene api.Scene, uploads files, y float64, timesM
 	for _, frame := range measured.Frames {
 		frames = append(frames, int(math.Round(float64(frame.Regions["top"].RGB[0]-20)/5)))
 	}
-	return frames, measured.Notes
+	// Some of these pages miss a file on purpose.
+	return frames, slices.DeleteFunc(measured.Notes, func(note string) bool { return strings.HasPrefix(note, api.MissedFilesNote) })
 }
 
 func pageOf(body string) api.Scene {

@@ -10,7 +10,7 @@ type ExpectRequest struct {
 // Expectation needs a bound, and one of Region, Ink, Value, Baseline, Download and RefreshHz.
 // A colour's Property alone is about the whole canvas.
 type Expectation struct {
-	Name string  `json:"name" ratchet:"same"`
+	Name string  `json:"name" ratchet:"same" doc:"What its reading is called."`
 	AtMS float64 `json:"at_ms,omitempty" ratchet:"same" doc:"Counted from the last step."`
 	Limit
 	Region    *Region `json:"region,omitempty" ratchet:"same" doc:"The area whose property is measured."`

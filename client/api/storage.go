@@ -26,7 +26,7 @@ type Cookie struct {
 
 // OriginStorage is what one origin has stored.
 type OriginStorage struct {
-	Origin       string           `json:"origin" doc:"Such as https://example.com."`
+	Origin       string           `json:"origin" doc:"Its scheme, host and port."`
 	LocalStorage []StoredItem     `json:"localStorage,omitempty" doc:"Its items."`
 	IndexedDB    []StoredDatabase `json:"indexedDB,omitempty" doc:"Its databases."`
 	OPFS         []StoredFile     `json:"opfs,omitempty" doc:"Not restored; a note says so."`

@@ -242,8 +242,8 @@ func TestWhatAPagePlaysIsRecordedAtItsTime(t *testing.T) {
 		},
 		"a worklet": {
 			`<script type=module>const c = new AudioContext; await c.audioWorklet.addModule(URL.createObjectURL(new Blob([
-				'registerProcessor("p", class extends AudioWorkletProcessor { process(_, [[out]]) { for (let i = 0; i < 128;
-				i++) { const t = (currentFrame + i) / sampleRate;' +
+				'registerProcessor("p", class extends AudioWorkletProcessor { process(_, [[out]]) { for (let i = 0; i < 128; i++) {' +
+				'const t = (currentFrame + i) / sampleRate;' +
 				'out[i] = t >= .3 && t < .8 ? .5 * Math.sin(2 * Math.PI * 600 * t) : 0 } return true } })'], {type: "text/javascript"})))
 				new AudioWorkletNode(c, "p").connect(c.destination)</script>`, 1, []tone{{300, 800, 600, 0.5}},
 		},

@@ -117,12 +117,15 @@ func answers() map[string][]answer {
 		},
 		"expect.min": {
 			{"2", "1", "the min of a went from 2 to 1", ""},
-			{"2", "", "the min of a, 2, was taken out", ""},
+			{"2", "", "the min of a, 2, was taken out", "a had no bounds of its own, and was given some"},
 		},
 		"expect.max": {
 			{"1", "2", "the max of a went from 1 to 2", ""},
-			{"1", "", "the max of a, 1, was taken out", ""},
+			{"1", "", "the max of a, 1, was taken out", "a had no bounds of its own, and was given some"},
 		},
+		"expect.message": {{`"Mind the menu."`, "", "", ""}},
+		"expect.ink":     {{`"left"`, `"top"`, `expect lost or changed "a"`, `expect lost or changed "a"`}},
+		"expect.over":    {{`"loop"`, "", `expect lost or changed "a"`, `expect lost or changed "a"`}},
 		"expect.threshold": {
 			{"", "25", "the threshold of a went from 24 to 25", ""},
 			{"", "24", "", ""},

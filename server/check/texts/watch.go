@@ -77,6 +77,16 @@ func (w *Watch) NoEvidence() { w.sparing, w.unshown = true, true }
 // AtEachStop has a function called wherever the page has been scrolled to and looked at. Its picture is nil if none was needed.
 func (w *Watch) AtEachStop(stopped func(*image.NRGBA) error) { w.stopped = stopped }
 
+// TextMoves says whether any text has changed its place in the frames of this state so far.
+func (w *Watch) TextMoves() bool {
+	for _, t := range w.history.tracks {
+		if t.moves != [4]int{} {
+			return true
+		}
+	}
+	return false
+}
+
 // Picture is of the last frame.
 func (w *Watch) Picture() *image.NRGBA { return w.picture }
 

@@ -68,24 +68,30 @@ func watchArrival(ctx context.Context, page scene.Page, watch *texts.Watch) (mom
 	if endMS, motion, err = states.Settle(ctx, page, endMS); err != nil {
 		return moments, err
 	}
-	shares, spanMS := []float64{0}, float64(goingOnMS)
-	if motion.Endless || motion.Undeclared {
-		shares = []float64{0, 2.0 / 7, 4.0 / 7, 6.0 / 7} // sevenths meet a shorter loop at a new phase each time
+	if err := take(endMS, true); err != nil || !motion.Endless && !motion.Undeclared {
+		return moments, err
 	}
+	spanMS := float64(goingOnMS)
 	if motion.Endless {
 		spanMS = min(motion.LoopMS, longestLoopMS)
 	}
-	for _, share := range shares {
-		if err := take(endMS+math.Round(share*spanMS), true); err != nil {
+	// A prime number of steps meets a shorter loop at a new phase each time. It takes them all to tell that a text travels.
+	const steps, stepsBetweenFew = 13, 4
+	for step := 1; step < steps; step++ {
+		if step%stepsBetweenFew != 1 && !watch.TextMoves() {
+			continue
+		}
+		if err := take(endMS+math.Round(spanMS*float64(step)/steps), true); err != nil {
 			return moments, err
 		}
 	}
 	return moments, nil
 }
 
-// changing keeps the moments that a person could tell from the one before. A page that stands still has none.
+// changing keeps a few of the moments that a person could tell from the one before. A page that stands still has none.
 func changing(moments []moment) []moment {
 	const (
+		most   = 6
 		levels = 16
 		// caretPercent is a little more of a screen than a blinking caret has.
 		caretPercent = 0.01
@@ -98,5 +104,9 @@ func changing(moments []moment) []moment {
 	if len(moments) < 2 {
 		return nil
 	}
-	return moments
+	kept := make([]moment, min(len(moments), most))
+	for i := range kept {
+		kept[i] = moments[i*(len(moments)-1)/(len(kept)-1)]
+	}
+	return kept
 }

@@ -126,7 +126,7 @@ func TestAlikeFindingsAreFoldedAndAllAreCounted(t *testing.T) {
 	html := strings.Repeat(`<p style="color: #bbb">Pale</p>`, 40)
 	for i := range 9 {
 		html += fmt.Sprintf(`<p id=a-long-name-for-this-paragraph-%d style="color: rgb(255 %d 255)">Pink</p><img src=a-long-name-for-picture-%[1]d.png alt=Gone>
-			<script>setTimeout(() => { throw new Error("%[3]s\n1. and\x1b[2J more".repeat(9)) })</script>`, i, 60+20*i, strings.Repeat("ü", 20+i))
+			<script>setTimeout(() => { throw new Error("%[3]s\n1. and\x1b[2J more".repeat(9)) })</script>`, i, 60+20*i, strings.Repeat("ü", 120+i))
 	}
 	found, counts := look(t, at(html)), map[string]int{}
 	for _, f := range found.Findings {
