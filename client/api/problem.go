@@ -57,7 +57,7 @@ func Problemf(code Code, format string, args ...any) *Problem {
 func (p *Problem) Error() string { return p.Detail }
 
 // HasMoreHeader, set to true on a request, says that the client can send files that it has left out. The service then answers
-// FilesMissing as soon as a page that missed one has loaded, and spares the work that would have been done again.
+// FilesMissing soon after a page has missed one, and spares the work that would have been done again.
 const HasMoreHeader = "Vernier-Has-More"
 
 // FilesMissing answers only a request with HasMoreHeader.

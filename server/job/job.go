@@ -24,7 +24,7 @@ type Job struct {
 	ID, Route string
 	// Alone, set before Run, gives the job the pool to itself, as timed rules need.
 	Alone bool
-	// ClientHasMore, set before Run, has the job end as soon as a page that missed a file has loaded.
+	// ClientHasMore, set before Run, has the job end early if a page misses a file: once it has loaded, or when its time next moves.
 	ClientHasMore bool
 	// Queued and Worked are how long Run waited for its slot, and how long it held it.
 	Queued, Worked time.Duration
@@ -125,12 +125,11 @@ func (j *Job) openPage(ctx context.Context, s api.Scene, at location, chosen pag
 	if err != nil {
 		return nil, err
 	}
-	if j.ClientHasMore && len(j.uploads.Missing()) > 0 {
-		opened.Close()
-		return nil, api.Problemf(api.FilesMissing, "the page asked for files that were not sent; send them too, or leave out %s", api.HasMoreHeader)
-	}
-	j.ClientHasMore = false // what is missed from now on may only have been guessed at
 	open := &openPage{Page: opened, job: j, scene: s}
+	if err := open.askForMore(); err != nil {
+		opened.Close()
+		return nil, err
+	}
 	j.page.Store(open)
 	return open, nil
 }
@@ -150,6 +149,31 @@ type openPage struct {
 	scene api.Scene
 }
 
+// askForMore ends a job whose client can send a file that the page has gone without, since all would be done again.
+func (p *openPage) askForMore() error {
+	if !p.job.ClientHasMore || len(p.missedUploads()) == 0 {
+		return nil
+	}
+	return api.Problemf(api.FilesMissing, "the page asked for files that were not sent; send them too, or leave out %s", api.HasMoreHeader)
+}
+
+// missedUploads leaves out the paths that only a check has looked for.
+func (p *openPage) missedUploads() []string {
+	missing := p.job.uploads.Missing()
+	if len(missing) == 0 {
+		return nil
+	}
+	failed := p.FailedAddresses()
+	return slices.DeleteFunc(missing, func(path string) bool { return !slices.Contains(failed, path) })
+}
+
+func (p *openPage) Seek(ctx context.Context, atMS float64) error {
+	if err := p.Page.Seek(ctx, atMS); err != nil {
+		return err
+	}
+	return p.askForMore()
+}
+
 func (p *openPage) Do(ctx context.Context, steps ...api.Step) error {
 	sinceMS := p.SinceLastStep()
 	err := p.Page.Do(ctx, steps...)
@@ -167,7 +191,7 @@ func (p *openPage) Close() {
 		p.job.suspect = &suspect{p.scene, uncontrolled}
 	}
 	p.job.threw(p.Exceptions())
-	p.job.missed(p.FailedAddresses())
+	p.job.missed(p.missedUploads())
 	p.Page.Close()
 }
 

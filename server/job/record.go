@@ -125,10 +125,9 @@ func (j *Job) Renderer() (renderer api.Renderer) {
 	return renderer
 }
 
-// missed notes the uploads that a page went without, among the addresses at which it failed.
-func (j *Job) missed(failed []string) {
+// missed notes the uploads that a page went without.
+func (j *Job) missed(paths []string) {
 	const mostNamed = 5
-	paths := slices.DeleteFunc(j.uploads.Missing(), func(path string) bool { return !slices.Contains(failed, path) })
 	if len(paths) > mostNamed {
 		paths = append(paths[:mostNamed], fmt.Sprintf("and %d more", len(paths)-mostNamed))
 	}

@@ -102,7 +102,10 @@ func (w *Watch) tour(ctx context.Context, page scene.Page, where api.Where, whol
 	// A text larger than its window is never in full view, and a tour shows all of it in parts.
 	inParts, putOff, stops := map[appearance]*Text{}, map[string]bool{}, 0
 	cut, err := page.Tour(ctx, func() (bool, error) {
-		stops++
+		if stops++; w.mostStops > 0 && stops > w.mostStops {
+			c.cutScrollers = max(c.cutScrollers, 1)
+			return false, nil
+		}
 		err := w.lookAround(ctx, page, where, &stop{})
 		for _, t := range w.stop.within(w.survey.Texts) {
 			putOff[t.Key] = putOff[t.Key] || w.stop.putOff[t.Key]

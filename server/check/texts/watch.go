@@ -37,6 +37,7 @@ type Watch struct {
 	hasSteps     bool  // the request's own steps have touched the page
 	stop         *stop // where the page has been scrolled to, or nil
 
+	mostStops                     int // 0 for the page's own limits
 	stopped                       func(*image.NRGBA) error
 	sparing, showsPasses, unshown bool
 	fleeting                      []*Text // as they were at fault on the way into this state
@@ -76,6 +77,9 @@ func (w *Watch) NoEvidence() { w.sparing, w.unshown = true, true }
 
 // AtEachStop has a function called wherever the page has been scrolled to and looked at. Its picture is nil if none was needed.
 func (w *Watch) AtEachStop(stopped func(*image.NRGBA) error) { w.stopped = stopped }
+
+// LimitStops ends a tour after so many, and leaves the rest unexamined.
+func (w *Watch) LimitStops(most int) { w.mostStops = most }
 
 // TextMoves says whether any text has changed its place in the frames of this state so far.
 func (w *Watch) TextMoves() bool {

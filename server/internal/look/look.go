@@ -23,6 +23,9 @@ import (
 	"github.com/vernier/vernier/server/scene"
 )
 
+// mostStops keeps a look short. It is about 27,000 px of a page on a desktop.
+const mostStops = 40
+
 // Run is one valid request for a look.
 type Run struct {
 	request api.LookRequest
@@ -87,6 +90,7 @@ func (r *Run) examine(ctx context.Context, job scene.Job, page scene.Holder) err
 	s := r.seen
 	watch := texts.NewWatch(r.request.View, together(contrast.Reader(s.contrast), layout.Reader(s.layout)))
 	watch.NoEvidence()
+	watch.LimitStops(mostStops)
 	if len(r.request.Steps) > 0 {
 		watch.AfterSteps()
 	}

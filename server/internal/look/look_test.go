@@ -176,3 +176,11 @@ func TestWhatDidNotRunIsNoPass(t *testing.T) {
 	expectFindings(t, look(t, request), "smoke/errors")
 	expectFindings(t, look(t, api.LookRequest{Scene: api.Scene{Source: api.Source{HTML: "<div id=app></div>"}}}), "smoke/painted")
 }
+
+func TestAVeryLongPageIsCutShortAndSaysSo(t *testing.T) {
+	request := at(strings.Repeat(`<p style="height: 400px">Words</p>`, 60) + `<p style="color: #eee">The end</p>`)
+	request.View = api.View{Width: 300, Height: 300}
+	if found := look(t, request); len(found.Findings) > 0 || !strings.Contains(found.Summary, "1 scroller") {
+		t.Errorf("the summary is\n%s", found.Summary)
+	}
+}
