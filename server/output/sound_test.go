@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -223,6 +224,10 @@ func TestWhatAPagePlaysIsRecordedAtItsTime(t *testing.T) {
 		"a tone begun at once, to the end": {
 			`<script>at(200, () => { const [o] = beep(new AudioContext({sampleRate: 22050})); at(311, () => o.start()) })</script>`, 1, []tone{{511, 1995, 600, 0.5}},
 		},
+		"a second tone begun and ended at once": {
+			`<script>const c = new AudioContext({sampleRate: 22050}), [first] = beep(c), [second] = beep(c); first.start(); first.stop(.1)
+				at(312, () => second.start()); at(613, () => second.stop())</script>`, 1, []tone{{0, 100, 600, 0.5}, {312, 613, 600, 0.5}},
+		},
 		"a gain set between two ticks": {
 			`<script>const [o, g] = beep(new AudioContext); o.start(); at(315, () => g.gain.value = .2); at(632, () => g.disconnect())</script>`,
 			5, []tone{{0, 315, 600, 0.5}, {315, 632, 600, 0.2}},
@@ -268,6 +273,19 @@ func TestWhatAPagePlaysIsRecordedAtItsTime(t *testing.T) {
 		path, _ := render(t, api.RenderRequest{Format: "mov", AtMS: 1200, Soundtrack: api.Soundtrack{PageAudio: true}}, uploads[1])
 		expectTones(t, path, 6, tone{0, 300, 1200, 0.5}, tone{300, 800, 1600, 0.5})
 	})
+}
+
+func TestWebAudioIsHeardFromItsFirstSampleOnBothSides(t *testing.T) {
+	const level = `<script>const c = new AudioContext, s = new ConstantSourceNode(c, {offset: .5}); s.connect(c.destination); s.start()</script>`
+	request := film(level, "mov", api.Soundtrack{PageAudio: true})
+	request.DurationMS = 200
+	path, _ := render(t, request)
+	raw := run(t, "ffmpeg", "-i", path, "-f", "f32le", "-")
+	samples := make([]float32, 2*4800) // the first 100 ms
+	must(t, binary.Read(bytes.NewReader(raw), binary.LittleEndian, samples))
+	if at := slices.IndexFunc(samples, func(level float32) bool { return math.Abs(float64(level)-0.5) > 0.001 }); at >= 0 {
+		t.Errorf("sample %d of channel %d is %g, want 0.5", at/2, at%2, samples[at])
+	}
 }
 
 func TestNotesOnSound(t *testing.T) {

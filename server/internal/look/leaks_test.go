@@ -10,6 +10,7 @@ func TestALeakIsToldFromAWordThatIsMeant(t *testing.T) {
 		"The contract is null and void.": "", "an undefined term": "", "undefined behaviour": "", "Division by zero is undefined.": "", "Nancy's naan": "",
 		"The function returns NaN or null.": "", `It printed "[object Object]".`: "", "To Infinity and beyond": "", "Send it to /dev/null": "", "annulled": "",
 		"We reject the null hypothesis.": "", "Her role was left undefined.": "",
+		"In JavaScript, a plain object prints as [object Object].": "",
 	} {
 		if got, _ := leakIn(suspect{Words: words}, 0); got != want {
 			t.Errorf("in %q it found %q, want %q", words, got, want)

@@ -59,7 +59,10 @@ function holdContext(options, kind) {
   const sides = new ChannelSplitterNode(offline, { numberOfOutputs: 2 });
   const taps = [0, 1].map(() => new AnalyserNode(offline, { fftSize: TAP_FRAMES }));
   destination.connect(sides);
-  taps.forEach((tap, side) => sides.connect(tap, side).connect(offline.destination));
+  taps.forEach((tap, side) => {
+    sides.connect(tap, side).connect(offline.destination);
+    sides.connect(offline.destination, side); // with only one listener on each side, Chrome loses the first block of either at random
+  });
   /** @type {HeldContext} */
   const held = {
     offline, address: `context:${heldContexts.size}`, taps, state: 'running', seconds: 0, sinceMs: pageTime(),
