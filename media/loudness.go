@@ -7,10 +7,10 @@ import (
 	"github.com/asticode/go-astiav"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/media/pcm"
 )
 
 const (
-	quietestDB   = -120
 	quietestLUFS = -70 // EBU R 128 leaves out all that is quieter
 
 	// nearFullScale is 1 dB under it. A lossy codec leaves a top that was cut off rippling within about that.
@@ -150,5 +150,5 @@ func (l *loudness) free() {
 }
 
 func decibels(level float64) float64 {
-	return max(math.Round(2000*math.Log10(level))/100, quietestDB)
+	return math.Round(100*pcm.Decibels(level)) / 100
 }

@@ -12,13 +12,15 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/vernier/vernier/client/internal/output"
 )
 
 // The names of a project's files.
 const (
 	ProjectFile = "vernier.yaml"
 	LockFile    = "vernier.lock.json"
-	StateFolder = ".vernier"
+	StateFolder = output.OwnFolder
 )
 
 // ErrNoProject means that neither a folder nor any above it holds a project file.

@@ -52,14 +52,15 @@ func Compare(want, got io.ReaderAt, length int64) (d Difference, err error) {
 		// A codec smears an attack over its neighbours, so the loudest that is near sets the scale.
 		near := wantLevels[min(max(int(Millis(at)), 0), len(wantLevels)):min(max(int(Millis(at+window))+1, 0), len(wantLevels))]
 		if percent := min(100*a.distance(b)/max(a.level(), b.level(), float64(largest(near))/4, faintest), 100); percent > d.Percent {
-			d.Percent, d.AtMS, d.WantDB, d.GotDB = percent, math.Round(min(Millis(at+window/2), Millis(length))), decibels(a.level()), decibels(b.level())
+			d.Percent, d.AtMS, d.WantDB, d.GotDB = percent, math.Round(min(Millis(at+window/2), Millis(length))), Decibels(a.level()), Decibels(b.level())
 		}
 	}
 	d.Percent = max(d.Percent, 0)
 	return d, nil
 }
 
-func decibels(level float64) float64 { return max(20*math.Log10(level), -120) }
+// Decibels gives a level in dBFS, and -120 for silence.
+func Decibels(level float64) float64 { return max(20*math.Log10(level), -120) }
 
 func largest(levels []float32) (most float32) {
 	for _, level := range levels {

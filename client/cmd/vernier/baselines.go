@@ -82,11 +82,8 @@ func (c *checkRun) saveScreenshots(one cell, result *api.Result) (saved []show.S
 			return "", nil
 		}
 		folder := c.evidenceFolder(one)
-		if err := output.MakeFolder(folder); err != nil {
-			return "", err
-		}
 		path := filepath.Join(folder, baselines.Beside(filepath.Base(shot.Baseline), kind))
-		return path, output.Write(path, bytes.NewReader(data), append(inputs, one.source.Path))
+		return path, output.WriteInFolder(path, bytes.NewReader(data), append(inputs, one.source.Path))
 	}
 	for _, shot := range result.Screenshots {
 		if len(shot.Data) == 0 {

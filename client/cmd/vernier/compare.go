@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -84,10 +83,7 @@ func (c *compareRun) run(ctx context.Context, arguments []string) error {
 		return err
 	}
 	if c.out != "" && len(found.Evidence) > 0 {
-		if err := output.MakeFolder(filepath.Dir(c.out)); err != nil {
-			return err
-		}
-		if err := output.Write(c.out, bytes.NewReader(found.Evidence[0].Data), c.inputsOfBoth(sources, found.Loaded)); err != nil {
+		if err := output.WriteInFolder(c.out, bytes.NewReader(found.Evidence[0].Data), c.inputsOfBoth(sources, found.Loaded)); err != nil {
 			return err
 		}
 		found.Evidence = []api.Evidence{}

@@ -19,14 +19,11 @@ func (c *checkRun) saveEvidence(one cell, result *api.Result) (saved []string, e
 	if c.out == "" || len(result.Evidence) == 0 {
 		return nil, nil
 	}
-	folder := c.evidenceFolder(one)
-	if err := output.MakeFolder(folder); err != nil {
-		return nil, err
-	}
+	folder, inputs := c.evidenceFolder(one), c.scene.Inputs(one.source, pathsOf(result.Loaded))
 	names := nameSet{}
 	for _, evidence := range result.Evidence {
 		path := filepath.Join(folder, names.claim(fileName(evidence.Name)))
-		if err := output.Write(path, bytes.NewReader(evidence.Data), c.scene.Inputs(one.source, pathsOf(result.Loaded))); err != nil {
+		if err := output.WriteInFolder(path, bytes.NewReader(evidence.Data), inputs); err != nil {
 			return saved, err
 		}
 		saved = append(saved, path)

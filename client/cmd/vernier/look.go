@@ -61,9 +61,7 @@ func look(ctx context.Context, a *app, scene *flagset.Scene, arguments []string,
 	}
 	var saving error
 	if picture := found.Picture; picture != nil {
-		if saving = output.MakeFolder(filepath.Dir(out)); saving == nil {
-			saving = output.Write(out, bytes.NewReader(picture.Data), scene.Inputs(from, pathsOf(found.Loaded)))
-		}
+		saving = output.WriteInFolder(out, bytes.NewReader(picture.Data), scene.Inputs(from, pathsOf(found.Loaded)))
 		if found.Picture = nil; saving == nil {
 			found.Picture = picture.SavedAt(out)
 		}

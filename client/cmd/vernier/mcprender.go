@@ -71,7 +71,7 @@ func renderTool(ctx context.Context, c *toolCall, arguments request.Options) err
 		for _, name := range stream.Uploaded {
 			inputs = append(inputs, filepath.Join(from.Root, name))
 		}
-		if err := cmp.Or(output.MakeFolder(filepath.Dir(out)), output.Write(out, content, inputs)); err != nil {
+		if err := output.WriteInFolder(out, content, inputs); err != nil {
 			return err
 		}
 		c.Stdout.Linef("Wrote %s.", out)

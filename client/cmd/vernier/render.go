@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -132,7 +131,7 @@ func (a *app) fetch(ctx context.Context, label string, scene *flagset.Scene, fro
 		if stream, err = ask(ctx, service); err != nil {
 			return err
 		}
-		return saveInFolder(stream, out, scene.Inputs(from, stream.Uploaded))
+		return saveStream(stream, out, scene.Inputs(from, stream.Uploaded))
 	})
 	if err != nil {
 		return err
@@ -170,19 +169,11 @@ func (a *app) checkOut(out string, inputs []string) error {
 	return nil
 }
 
-// saveInFolder is saveStream, and makes the file's folder first.
-func saveInFolder(stream *client.Stream, out string, inputs []string) error {
-	if err := output.MakeFolder(filepath.Dir(out)); err != nil {
-		return errors.Join(err, stream.Close())
-	}
-	return saveStream(stream, out, inputs)
-}
-
 func saveStream(stream *client.Stream, out string, inputs []string) error {
 	defer func() { _ = stream.Close() }()
 	if out == output.Stdout {
 		_, err := io.Copy(os.Stdout, stream)
 		return err
 	}
-	return output.Write(out, stream, inputs)
+	return output.WriteInFolder(out, stream, inputs)
 }

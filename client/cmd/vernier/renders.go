@@ -64,7 +64,7 @@ func renderBatch(ctx context.Context, a *app, scene *flagset.Scene, options requ
 			if err != nil {
 				return nil, err
 			}
-			return stream, saveInFolder(stream, r.out, slices.Concat(inputs, tracks, scene.Inputs(r.from, stream.Uploaded)))
+			return stream, saveStream(stream, r.out, slices.Concat(inputs, tracks, scene.Inputs(r.from, stream.Uploaded)))
 		},
 		report: func(r rendering, stream *client.Stream, err error) {
 			if err == nil {

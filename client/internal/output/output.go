@@ -51,8 +51,16 @@ func CheckFolders(path string, inputs []string) error {
 	return Check(path, inputs)
 }
 
-// MakeFolder makes a folder and those above it. Git is told to leave OwnFolder alone.
-func MakeFolder(folder string) error {
+// WriteInFolder is Write, and makes the file's folder first.
+func WriteInFolder(path string, content io.Reader, inputs []string) error {
+	if err := makeFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	return Write(path, content, inputs)
+}
+
+// makeFolder makes a folder and those above it. Git is told to leave OwnFolder alone.
+func makeFolder(folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}

@@ -18,21 +18,21 @@ import (
 
 var sideNames = [4]string{"left", "top", "right", "bottom"}
 
+func bySide(m api.Margins) [4]float64 { return [4]float64{m.Left, m.Top, m.Right, m.Bottom} }
+
 // margins are how much more than margin_percent each side asks for, in the order of sideNames.
 type margins [4]float64
 
 func marginsOf(request *api.LayoutRequest) (more margins) {
-	own := request.Margins
-	for side, percent := range [4]float64{own.Left, own.Top, own.Right, own.Bottom} {
+	for side, percent := range bySide(request.Margins) {
 		more[side] = max(percent-request.MarginPercent, 0)
 	}
 	return more
 }
 
 func validateMargins(request *api.LayoutRequest) error {
-	own := request.Margins
 	faults := []error{scene.Between("margin_percent", request.MarginPercent, 0, 49)}
-	for side, percent := range [4]float64{own.Left, own.Top, own.Right, own.Bottom} {
+	for side, percent := range bySide(request.Margins) {
 		faults = append(faults, scene.Between("margins."+sideNames[side], percent, 0, 99))
 	}
 	if more := marginsOf(request); max(more[0]+more[2], more[1]+more[3])+2*request.MarginPercent >= 100 {
