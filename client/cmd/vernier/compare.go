@@ -28,7 +28,7 @@ func compareCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare A B",
 		Short: "Say how two pages, images or videos differ",
-		Long: `Compare holds B against A, at one moment or through a film. It exits with 1 if they differ.
+		Long: `Compare holds B against A, at one moment or through a video. It exits with 1 if they differ.
 Flags for the scene apply to both; --request '{"b": {"at_ms": 500}}' sets an option of one.`,
 		Example: `  vernier compare design.png page.html -o difference.png
   vernier compare cube.html cube.mp4 --fps 10 --max-percent 1`,

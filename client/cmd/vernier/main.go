@@ -35,7 +35,7 @@ func rootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "vernier",
 		Short: "Look at pages and videos from the outside, and answer with numbers",
-		Long: `Vernier looks at pages and films from the outside, and answers with numbers.
+		Long: `Vernier looks at pages and videos from the outside, and answers with numbers.
 
 A SOURCE is a file, a URL or a folder: a site if it has an index.html, else each file in it.
 With no --server, vernier starts a vernierd of its own and stops it afterwards. VERNIER_GPU=true gives it --gpu.

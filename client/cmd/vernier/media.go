@@ -55,12 +55,12 @@ func framesCommand(a *app) *cobra.Command {
 
 func retagCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "retag FILM",
+		Use:   "retag VIDEO",
 		Short: "Fix the colour tags of an H.264 or HEVC video, without re-encoding it",
 		Long:  "Retag writes colour tags to both the container and the bitstream. A tag that is not given is the container's.",
 		Example: `  vernier retag recording.mp4 -o mended.mp4
   vernier retag bare.mp4 --color-space bt709 --color-primaries bt709 --color-transfer bt709 --color-range tv`,
-		Args: argumentsAtLeast(1, "a FILM"),
+		Args: argumentsAtLeast(1, "a VIDEO"),
 	}
 	flags := cmd.Flags()
 	out := flags.StringP("out", "o", "", "the `file` to write, or - for stdout (default: the video's name with .retagged before its extension)")

@@ -100,7 +100,7 @@ function publishFile(address) {
 /** @param {string} what makes a sound that no film can have */
 function tellUnrecorded(what) {
   tellUncontrolled(`the sound of ${what}`);
-  if (settings.recordsSound) tell('note', `the sound of ${what} cannot be recorded, and is not in the film`);
+  if (settings.recordsSound) tell('note', `the sound of ${what} cannot be recorded, and is not in the video`);
 }
 
 /** Where elements play that have been given to an audio context. @type {WeakMap<HTMLMediaElement, (play: Play) => void>} */
