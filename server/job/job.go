@@ -66,6 +66,11 @@ func (j *Job) OpenToFilm(ctx context.Context, s api.Scene, filming scene.Filming
 	return j.open(ctx, s, page.Options{Filming: filming})
 }
 
+// OpenToResize is Open for a page that will be asked whether it ignores its size.
+func (j *Job) OpenToResize(ctx context.Context, s api.Scene) (scene.Scene, error) {
+	return j.open(ctx, s, page.Options{WatchesSize: true})
+}
+
 // open takes those of a page's options that are the caller's to choose.
 func (j *Job) open(ctx context.Context, s api.Scene, chosen page.Options) (scene.Scene, error) {
 	if err := scene.Validate("", s, j.Limits()); err != nil {
@@ -116,7 +121,7 @@ func (j *Job) openPage(ctx context.Context, s api.Scene, at location, chosen pag
 	j.drewWith(s.View)
 	options := page.Options{
 		Scene: s, URL: at.pageURL, Tab: tab, Proxy: j.proxy.Address(), UploadOrigin: egress.Origin,
-		AnyStatus: chosen.AnyStatus, Filming: chosen.Filming, Host: pageHost{j, j.proxy}, Log: j.log(),
+		AnyStatus: chosen.AnyStatus, Filming: chosen.Filming, WatchesSize: chosen.WatchesSize, Host: pageHost{j, j.proxy}, Log: j.log(),
 	}
 	if j.runner.LogProtocol {
 		options.ProtocolLog = options.Log
@@ -169,6 +174,13 @@ func (p *openPage) missedUploads() []string {
 
 func (p *openPage) Seek(ctx context.Context, atMS float64) error {
 	if err := p.Page.Seek(ctx, atMS); err != nil {
+		return err
+	}
+	return p.askForMore()
+}
+
+func (p *openPage) Rush(ctx context.Context, atMS float64) error {
+	if err := p.Page.Rush(ctx, atMS); err != nil {
 		return err
 	}
 	return p.askForMore()

@@ -43,8 +43,7 @@ func TestAPageCannotTellThatItIsDrawnSmall(t *testing.T) {
 	o := site{html: `<body style="margin: 0"><div style="margin: 40px; width: 50vw; height: 80px; background: red"></div>
 		<script>let resizes = 0; onresize = () => resizes++</script>`}.open(t)
 	for _, by := range []int{4, 1} {
-		_, err := o.Shrink(o.ctx, by)
-		o.must(err)
+		o.Shrink(by)
 		if got, want := o.boxAt(float64(200/by)), image.Rect(40/by, 40/by, 240/by, 120/by); got != want {
 			t.Errorf("at 1/%d the box is %v, want %v", by, got, want)
 		}

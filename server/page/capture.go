@@ -65,6 +65,9 @@ func (p *Page) shoot(ctx context.Context, of layer) (_ *shot, err error) {
 		return last, nil
 	}
 	defer p.enter("taking a picture")(&err)
+	if err := p.applyShrink(ctx); err != nil {
+		return nil, err
+	}
 	if err := p.followNavigation(ctx); err != nil {
 		return nil, err
 	}

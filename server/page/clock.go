@@ -51,10 +51,14 @@ func (p *Page) Seek(ctx context.Context, atMS float64) error {
 	return p.guarded(ctx, func(ctx context.Context) (err error) {
 		toMS := p.originMS + int64(math.Round(atMS))
 		if toMS > p.clock.nowMS() {
-			defer p.enter(fmt.Sprintf("on the way to %d ms", toMS))(&err)
+			defer p.enterWayTo(toMS)(&err)
 		}
 		return p.passTo(ctx, toMS)
 	})
+}
+
+func (p *Page) enterWayTo(atMS int64) (leave func(*error)) {
+	return p.enter(fmt.Sprintf("on the way to %d ms", atMS))
 }
 
 // Draw draws the present moment and takes no picture: the least that looking at it could cost.

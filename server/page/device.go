@@ -19,8 +19,8 @@ type display struct {
 	width, height int
 	scale         float64
 	touch         bool
-	// shrink is how many times smaller than the screen its frames are drawn.
-	shrink float64
+	// shrink is how many times smaller than the screen its frames are drawn, and wantedShrink how many from the next change of size on.
+	shrink, wantedShrink float64
 	// mobile has Chrome heed the viewport meta tag. It is on only while a document loads or its width is asked for,
 	// since Chrome then also zooms and pans by itself, and no box would say where its pixels are.
 	mobile bool
@@ -29,13 +29,14 @@ type display struct {
 }
 
 func displayOf(view api.View) display {
-	return display{width: view.Width, height: view.Height, scale: view.Scale, shrink: 1, touch: scene.DeviceOf(view).Touch}
+	return display{width: view.Width, height: view.Height, scale: view.Scale, shrink: 1, wantedShrink: 1, touch: scene.DeviceOf(view).Touch}
 }
 
 // layOutAt has the page laid out at a width in CSS px, and zoomed to fill the screen.
 func (p *Page) layOutAt(ctx context.Context, width int, mobile bool) error {
 	d := &p.display
 	zoom := float64(d.width) / float64(width)
+	d.shrink = d.wantedShrink
 	d.mobile, p.view.Width, p.view.Height, p.view.Scale = mobile, width, max(1, int(math.Round(float64(d.height)/zoom))), d.scale*zoom/d.shrink
 	return p.sizeViewport().Err(ctx)
 }

@@ -27,6 +27,8 @@ type Options struct {
 	AnyStatus bool
 	// Filming is empty unless a film is made of the page.
 	Filming scene.Filming
+	// WatchesSize notes whether the page's scripts ask about the layout, without which IgnoresSize is false.
+	WatchesSize bool
 	// EveryTick draws every tick and takes every picture, also those that could be skipped. The pixels are the same.
 	EveryTick bool
 	// Patience may leave any of its fields at 0, for the default.

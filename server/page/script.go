@@ -25,9 +25,9 @@ var (
 		"hooks.js", "random.js", "clock.js", "callbacks.js", "gsap.js", "work.js", "network.js", "workers.js")
 	documentScript = workerScript + bundle.Join(scriptFiles, "scripts",
 		"tree.js", "listeners.js", "styles.js", "hover.js", "sound.js", "video.js", "webaudio.js", "audiosources.js", "undecoded.js",
-		"transitions.js", "motion.js", "moments.js", "controls.js",
+		"transitions.js", "motion.js", "rush.js", "moments.js", "controls.js",
 		"values.js", "tofu.js", "broken.js", "scheme.js", "scrollers.js", "covers.js", "seen.js", "reader.js", "tour.js", "unclipped.js", "ignored.js",
-		"trial.js", "rest.js", "toolkit.js")
+		"trial.js", "rest.js", "size.js", "toolkit.js")
 )
 
 // tellBinding is the function through which the scripts speak to us.
@@ -44,6 +44,8 @@ type scriptSettings struct {
 	CSS       string   `json:"css"`
 	Hide      []string `json:"hide"`
 	Unclipped bool     `json:"unclipped"`
+
+	WatchesSize bool `json:"watchesSize"`
 
 	RecordsSound bool    `json:"recordsSound"`
 	AudioSeconds float64 `json:"audioSeconds"`

@@ -44,6 +44,7 @@ func (p *Page) setUp(ctx context.Context) error {
 	p.session = p.tab.Session
 	p.settings = settingsFor(p.view, time.Now())
 	p.settings.RecordsSound, p.settings.AudioSeconds = p.options.Filming.Sound, max(leastAudioSeconds, p.options.Filming.UntilMS/1000+stepsSeconds)
+	p.settings.WatchesSize = p.options.WatchesSize
 	p.watch = newWatch(p, p.tab.Frame)
 	p.screen = newScreen(p.session, 1000/p.view.RefreshHz)
 	if p.settings.Virtual {

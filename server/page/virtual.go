@@ -215,20 +215,27 @@ func tickAfter(ms int64, hz float64) int64 {
 	return int64(math.Round(math.Ceil((float64(ms)+0.5)*hz/1000) * 1000 / hz))
 }
 
+// maySkipFrames says that nothing which the page's scripts cannot see needs every frame.
+func (c *virtualClock) maySkipFrames(ctx context.Context) (bool, error) {
+	p := c.page
+	if now := p.watch.snapshot(); p.options.EveryTick || now.ignoresRequest || now.hasSockets {
+		return false, nil
+	}
+	if err := p.adoptClosedShadowRoots(ctx); err != nil {
+		return false, err
+	}
+	animated, err := p.showsAnimatedImage(ctx)
+	return !animated, err
+}
+
 // idleUntil is the latest time, up to atMS, that the page provably reaches unchanged without the frames between.
 func (c *virtualClock) idleUntil(ctx context.Context, atMS int64) (int64, error) {
 	p := c.page
-	if now := p.watch.snapshot(); p.options.EveryTick || now.ignoresRequest || now.hasSockets {
-		return 0, nil
-	}
-	if err := p.adoptClosedShadowRoots(ctx); err != nil {
+	if may, err := c.maySkipFrames(ctx); err != nil || !may {
 		return 0, err
 	}
 	idle, err := callEverywhere[int64](ctx, p, "idleMs")
 	if err != nil || len(idle) == 0 || slices.Contains(idle, 0) {
-		return 0, err
-	}
-	if animated, err := p.showsAnimatedImage(ctx); err != nil || animated {
 		return 0, err
 	}
 	for _, ms := range idle {

@@ -8,6 +8,7 @@ package scene
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"image"
 	"io"
 
@@ -23,6 +24,8 @@ type Job interface {
 	OpenAnyStatus(ctx context.Context, scene api.Scene) (Scene, error)
 	// OpenToFilm is Open for a scene that a film is made of.
 	OpenToFilm(ctx context.Context, scene api.Scene, filming Filming) (Scene, error)
+	// OpenToResize is Open for a page that will be asked whether it IgnoresSize.
+	OpenToResize(ctx context.Context, scene api.Scene) (Scene, error)
 	// OpenFile opens an image or video at a path that Upload or Scratch gave.
 	OpenFile(ctx context.Context, path string, view api.View) (Clip, error)
 	// Probe decodes the whole of a media file at a path that Upload or Scratch gave.
@@ -101,6 +104,8 @@ type Page interface {
 	Scene
 	// Do does more steps. Times then count from the last of them.
 	Do(ctx context.Context, steps ...api.Step) error
+	// Rush is Seek for less, where the page's frame callbacks only paint canvases. It fails with ErrRushed if they did more.
+	Rush(ctx context.Context, atMS float64) error
 	// Shoot is Picture with the decoding left for later, so that it can overlap the next frame.
 	Shoot(ctx context.Context) (Shot, error)
 	// PictureOf is the part of Picture that lies in an area of its pixels, for less where that is small. It has the
@@ -108,8 +113,10 @@ type Page interface {
 	PictureOf(ctx context.Context, area image.Rectangle) (*image.NRGBA, error)
 	// MayAnswerScheme says whether the page, as far as it has loaded, could look different in the other colour scheme.
 	MayAnswerScheme(ctx context.Context) (bool, error)
-	// Shrink has pictures drawn at 1/by of their size from now on, which the page cannot tell. It is false where that cannot be done.
-	Shrink(ctx context.Context, by int) (bool, error)
+	// IgnoresSize says that the page, resized, is what a load at the new size would have become. True is proof, and needs OpenToResize.
+	IgnoresSize(ctx context.Context) (bool, error)
+	// Shrink has pictures drawn at 1/by of their size from the next on, which the page cannot tell. It is false where that cannot be done.
+	Shrink(by int) bool
 	// Moments gives the times from now to untilMS, rising, at which declared animations are likeliest to be at
 	// an extreme: keyframes, the peaks of easings, and the widest reach of their boxes. leftOut counts those past a cap.
 	Moments(ctx context.Context, untilMS float64) (timesMS []float64, leftOut int, err error)
@@ -143,6 +150,9 @@ type Page interface {
 	// PDF prints the page as it is now.
 	PDF(ctx context.Context, to io.Writer) error
 }
+
+// ErrRushed says that a page may not be what Seek would have made of it, and has to be loaded again.
+var ErrRushed = errors.New("the page did more than paint in ticks that had no frames of their own")
 
 // Shot is a picture that has been taken. It outlives its page, and is safe for concurrent use.
 type Shot interface {

@@ -80,6 +80,7 @@ type camera struct {
 	nowMS, zeroMS float64
 	motion        scene.Motion
 	outOfStep     bool
+	tickByTick    bool
 
 	canvas scene.Canvas // at full size
 	guide  *guide       // nil if every shot is to be at full size
@@ -102,6 +103,9 @@ func (c *camera) seek(ctx context.Context, atMS float64) error {
 		return nil
 	}
 	c.nowMS = atMS
+	if page, isPage := c.scene.(scene.Page); isPage && c.motion.Undeclared && !c.tickByTick {
+		return page.Rush(ctx, atMS-c.zeroMS)
+	}
 	return c.scene.Seek(ctx, atMS-c.zeroMS)
 }
 
@@ -150,9 +154,7 @@ func (c *camera) resize(ctx context.Context, page scene.Page, to api.Size, s sch
 		}
 	}
 	c.canvas.Width, c.canvas.Height = float64(to.Width), float64(to.Height)
-	if _, err := c.shrink(ctx, shrinkFor(c.canvas)); err != nil { // the frames that the step draws are never looked at
-		return err
-	}
+	c.shrink(shrinkFor(c.canvas)) // the frames that the step draws are never looked at
 	if err := page.Do(ctx, api.Step{Resize: &to}); err != nil {
 		return err
 	}

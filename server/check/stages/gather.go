@@ -2,6 +2,7 @@ package stages
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,6 +22,8 @@ type stageLoad struct {
 	name   string
 	from   string // the stage that it was resized from
 	isPage bool
+	// toured says that it is the first stage's load, resized, which is then as good as a fresh one.
+	toured bool
 	// outOfStep says that its shots could not be taken at the schedule's own times.
 	outOfStep bool
 	// doubted says that a shot was not like the reference's, whose telling times may then not be its own.
@@ -36,32 +39,23 @@ type gatherer struct {
 	guide    guide
 	schedule *schedule // made on the first stage that loads
 	resize   bool
+	// tickByTick says that a page has done more than paint while it was rushed.
+	tickByTick bool
 	// onward has, by the stage that it went to, what a fresh load showed when it was resized after its own shots.
 	onward map[int]stageLoad
 }
 
 func (g *gatherer) gather(ctx context.Context, stages []stage) (seen facts, err error) {
 	g.onward = map[int]stageLoad{}
-	for i, s := range stages {
-		g.job.Progress(i, 2*len(stages))
-		shown := stageLoad{stage: i, name: s.name}
-		err := g.show(ctx, &shown, s.scene, nil, func(c *camera) error {
-			if i == 0 {
-				g.guide.reference = shown.shots
-			}
-			seen.fresh = append(seen.fresh, shown)
-			return g.resizeOnward(ctx, c, stages, seen.fresh)
-		})
-		if err != nil {
+	for len(seen.fresh) < len(stages) {
+		g.job.Progress(len(seen.fresh), 2*len(stages))
+		if seen.fresh, err = g.showNext(ctx, stages, seen.fresh); err != nil {
 			return seen, err
-		}
-		if shown.missed != nil {
-			seen.fresh = append(seen.fresh, shown)
 		}
 	}
 	for i, s := range stages {
 		from := resizedFrom(stages, seen.fresh, i)
-		if !g.resize || from < 0 {
+		if !g.resize || from < 0 || seen.fresh[i].toured {
 			continue
 		}
 		g.job.Progress(len(stages)+i, 2*len(stages))
@@ -72,6 +66,27 @@ func (g *gatherer) gather(ctx context.Context, stages []stage) (seen facts, err 
 		seen.resized = append(seen.resized, live)
 	}
 	return seen, nil
+}
+
+// showNext loads the next stage, and adds it to the fresh ones, with any more that the same load can show.
+func (g *gatherer) showNext(ctx context.Context, stages []stage, fresh []stageLoad) ([]stageLoad, error) {
+	next := len(fresh)
+	shown := stageLoad{stage: next, name: stages[next].name}
+	err := g.show(ctx, &shown, stages[next].scene, nil, func(c *camera) error {
+		if fresh = append(fresh, shown); next > 0 {
+			return g.resizeOnward(ctx, c, stages, fresh)
+		}
+		g.guide.reference = shown.shots
+		toured, onLast, err := g.tour(ctx, c, stages, shown)
+		if fresh = append(fresh, toured...); err != nil || !onLast {
+			return unlessStagesOwn(ctx, err)
+		}
+		return g.resizeOnward(ctx, c, stages, fresh)
+	})
+	if err == nil && shown.missed != nil {
+		fresh = append(fresh, shown)
+	}
+	return fresh, err
 }
 
 // resizeOnward spares a load: it resizes the last of the fresh ones to the next stage, and looks at the reference's
@@ -88,8 +103,13 @@ func (g *gatherer) resizeOnward(ctx context.Context, c *camera, stages []stage, 
 	if err == nil {
 		g.onward[to] = live
 	}
+	return unlessStagesOwn(ctx, err)
+}
+
+// unlessStagesOwn drops the trouble of a stage that was reached by resizing, since a load of its own will meet it again.
+func unlessStagesOwn(ctx context.Context, err error) error {
 	if _, isStagesOwn := stagesOwn(ctx, err); isStagesOwn {
-		return nil // a load of its own will meet it again
+		return nil
 	}
 	return err
 }
@@ -146,14 +166,23 @@ func stagesOwn(ctx context.Context, err error) (api.Reason, bool) {
 
 // show fills in a stageLoad, and records there any trouble that is this stage's alone. If there was none, then gets the open scene.
 func (g *gatherer) show(ctx context.Context, shown *stageLoad, subject api.Scene, resize *resizing, then func(*camera) error) error {
-	opened, err := g.job.Open(ctx, subject)
+	open := g.job.Open
+	if shown.stage == 0 && resize == nil {
+		open = g.job.OpenToResize
+	}
+	opened, err := open(ctx, subject)
 	if err == nil {
 		defer opened.Close()
-		c := &camera{scene: opened, canvas: opened.Canvas(), stage: shown.name, fullCanvas: g.guide.fullCanvas}
+		c := &camera{scene: opened, canvas: opened.Canvas(), stage: shown.name, fullCanvas: g.guide.fullCanvas, tickByTick: g.tickByTick}
 		c.outOfStep = subject.View.Clock == api.ClockReal
 		err = g.settleAndLook(ctx, c, shown, resize)
 		if err == nil {
 			return then(c)
+		}
+		if errors.Is(err, scene.ErrRushed) {
+			opened.Close()
+			g.tickByTick = true
+			return g.show(ctx, shown, subject, resize, then)
 		}
 	}
 	reason, isStagesOwn := stagesOwn(ctx, err)

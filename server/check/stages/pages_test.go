@@ -1,7 +1,10 @@
 package stages_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/vernier/vernier/client"
@@ -70,6 +73,13 @@ func TestPages(t *testing.T) {
 			wants: []checktest.Want{fails("resize", 5, pixel), passes("center-y", 0, pixel)}}, // a hop 10 vmin too high moves the loop's middle by 5
 		"measured again after a pause": {css: turn + `#a { transition: .4s }`, script: fit + `onresize = () => setTimeout(fit, 300)`, verdict: api.Pass,
 			wants: []checktest.Want{passes("resize", 0, pixel)}},
+		"a hop in pixels, with no script or query": {css: `#a { animation: k 2s infinite } @keyframes k { 50% { top: 30px } }`,
+			verdict: api.Fail, wants: []checktest.Want{fails("center-y", 5, pixel).In("tall"), passes("resize", 0, pixel)}},
+		"hidden by a script when loaded wide": {script: `a.hidden = innerWidth > 500`, verdict: api.Fail,
+			wants: []checktest.Want{fails("height", 50, pixel).In("tall")}},
+		"painted, and later moved in pixels by the same loop": {
+			script:  `(function f(t) { if (t > 600 && t < 620) setTimeout(() => a.style.top = "30px", 50); requestAnimationFrame(f) })(0)`,
+			verdict: api.Fail, wants: []checktest.Want{fails("center-y", 5, pixel).In("tall")}},
 		"an error on one stage": {script: `if (innerWidth > 500) throw new Error("too wide")`, verdict: api.Fail,
 			wants: []checktest.Want{fails("errors", 1, 0.1).In("tall")}},
 		"a backdrop that fills": {class: api.ClassFullCanvas, css: `body { background: linear-gradient(#123, #789) }`, verdict: api.Pass,
@@ -114,4 +124,21 @@ func TestAFaultInPartOfALoopOnALargeStageIsReadInFull(t *testing.T) {
 	request.Source.HTML = page(`#a { animation: k 7s steps(1) infinite } @keyframes k { 40% { height: 60vmin } 60% { height: 50vmin } }
 		@media (width > 1000px) { @keyframes k { 40% { height: 62.6vmin } 60% { height: 50vmin } } }`, "")
 	checktest.Expect(t, run(t, request), api.Fail, fails("height", 2.6, 0.11).In("large"))
+}
+
+func TestAPageThatCannotTellIsLoadedOnce(t *testing.T) {
+	var loads atomic.Int32
+	counter := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		loads.Add(1)
+		w.Header().Set("Content-Type", "text/javascript")
+	}))
+	defer counter.Close()
+	for script, want := range map[string]int32{"": 1, "innerWidth": 7} {
+		var request api.StagesRequest
+		request.Source.HTML = page(`#a { animation: k 2s linear infinite } @keyframes k { to { rotate: 90deg } }`, script) + `<script src="` + counter.URL + `"></script>`
+		checktest.Expect(t, run(t, request), api.Pass, passes("height", 0, pixel), passes("resize", 0, pixel))
+		if got := loads.Swap(0); got != want {
+			t.Errorf("with the script %q there were %d loads, want %d", script, got, want)
+		}
+	}
 }

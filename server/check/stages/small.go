@@ -54,28 +54,19 @@ func alike(a, b figure.Box, slack float64) bool {
 // takeCheaply takes a stage's first shot at full size, and the others small until one is not believed.
 func (c *camera) takeCheaply(ctx context.Context, index int) (shot, error) {
 	if index > 0 && c.guide != nil && !c.doubted {
-		small, err := c.shrink(ctx, shrinkFor(c.canvas))
-		if err != nil {
-			return shot{}, err
-		}
+		small := c.shrink(shrinkFor(c.canvas))
 		taken, err := c.take(ctx)
 		c.doubted = !c.guide.believes(index, taken)
 		if err != nil || !small || !c.doubted {
 			return taken, err
 		}
 	}
-	if _, err := c.shrink(ctx, 1); err != nil {
-		return shot{}, err
-	}
+	c.shrink(1)
 	return c.take(ctx)
 }
 
-// shrink says whether pictures are now small.
-func (c *camera) shrink(ctx context.Context, by int) (bool, error) {
+// shrink says whether pictures will be small.
+func (c *camera) shrink(by int) bool {
 	page, isPage := c.scene.(scene.Page)
-	if !isPage {
-		return false, nil
-	}
-	done, err := page.Shrink(ctx, by)
-	return done && by > 1, err
+	return isPage && page.Shrink(by) && by > 1
 }

@@ -60,6 +60,7 @@ function requestFrame() {
 
 /** @type {Map<number, Timer>} */
 const timers = new Map();
+let timersSet = 0;
 
 /** The page time of the earliest timer. */
 function nextTimerMs() {
@@ -89,6 +90,7 @@ const notingTimers = repeats => (original, receiver, [handler, delay, ...rest]) 
   };
   const id = inWorker && settings.virtual ? ++lastCallbackId : Reflect.apply(original, receiver, [timer.run, delay]);
   timers.set(id, timer);
+  timersSet++;
   return id;
 };
 

@@ -6,8 +6,11 @@ const nativeDateNow = Date.now;
 /** A worker runs beside the page, so it is told the time at each tick instead of reading a clock in motion. */
 let workerTimeMs = settings.startMs;
 
+/** Set while rush.js keeps the page's clock behind Chrome's. @type {number | undefined} */
+let rushedTickMs;
+
 /** Whole ms since page time 0, the same in every frame. */
-const pageTime = () => inWorker ? workerTimeMs : nativeDateNow() - settings.epochMs;
+const pageTime = () => inWorker ? workerTimeMs : rushedTickMs ?? nativeDateNow() - settings.epochMs;
 
 const bornAtMs = pageTime();
 

@@ -14,6 +14,8 @@ declare const settings: {
   hide: string[];
   /** Whether the main document is painted beyond its viewport. */
   unclipped: boolean;
+  /** Whether scripts' questions about the layout are noted. See size.js. */
+  watchesSize: boolean;
   /** Whether what the page plays is told to the service. */
   recordsSound: boolean;
   /** How long an AudioContext can run. */

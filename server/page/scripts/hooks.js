@@ -36,19 +36,38 @@ function wrapMethod(owner, name, replacement) {
 }
 
 /**
+ * Hears of each call to a method, just ahead of it.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(args: any[]) => void} called
+ */
+function watchMethod(owner, name, called) {
+  wrapMethod(owner, name, (original, receiver, args) => {
+    called(args);
+    return Reflect.apply(original, receiver, args);
+  });
+}
+
+/**
+ * Replaces the making of a global class's instances, where this realm has it.
+ * @param {string} name
+ * @param {(original: Function, args: any[], kind: Function) => object} construct
+ */
+function wrapConstructor(name, construct) {
+  const original = realm[name];
+  if (original) realm[name] = original.prototype.constructor = new Proxy(original, { construct });
+}
+
+/**
  * Sees each instance that a global class makes.
  * @param {string} name
  * @param {(instance: any, args: any[]) => void} made
  */
 function watchConstructor(name, made) {
-  const original = realm[name];
-  if (!original) return;
-  realm[name] = original.prototype.constructor = new Proxy(original, {
-    construct(target, args, kind) {
-      const instance = Reflect.construct(target, args, kind);
-      made(instance, args);
-      return instance;
-    },
+  wrapConstructor(name, (original, args, kind) => {
+    const instance = Reflect.construct(original, args, kind);
+    made(instance, args);
+    return instance;
   });
 }
 
@@ -72,6 +91,21 @@ function wrapAccessor(owner, name, replace) {
     set: original.set && /** @this {any} */ function (/** @type {unknown} */ value) { set(this, value); },
   });
   return native;
+}
+
+/**
+ * Hears of each read of an accessor.
+ * @param {any} owner
+ * @param {string} name
+ * @param {() => void} read
+ */
+function watchGetter(owner, name, read) {
+  wrapAccessor(owner, name, native => ({
+    get(receiver) {
+      read();
+      return native.get(receiver);
+    },
+  }));
 }
 
 const nativeListen = EventTarget.prototype.addEventListener;

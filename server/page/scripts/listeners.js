@@ -38,21 +38,29 @@ for (const owner of [self, Document.prototype, HTMLElement.prototype, SVGElement
     }));
   }
 }
-wrapAccessor(Animation.prototype, 'finished', native => ({
-  get(animation) {
-    typesHeard.add('finish');
-    return native.get(animation);
-  },
-}));
+watchGetter(Animation.prototype, 'finished', () => typesHeard.add('finish'));
 
-/** Whether the page has used something else that acts between frames, or after a delay that we do not see. */
+/** Whether the page has used something else that acts between frames. */
 let watchesFrames = false;
-for (const name of ['ResizeObserver', 'IntersectionObserver']) watchConstructor(name, () => { watchesFrames = true; });
-for (const [owner, method] of [[realm.Scheduler?.prototype, 'postTask'], [AbortSignal, 'timeout'], [Document.prototype, 'startViewTransition']]) {
-  wrapMethod(owner, method, (original, receiver, args) => {
+let observerCalls = 0;
+for (const name of ['ResizeObserver', 'IntersectionObserver']) {
+  wrapConstructor(name, (original, [callback, ...options], kind) => {
     watchesFrames = true;
-    return Reflect.apply(original, receiver, args);
+    const counted = typeof callback !== 'function' ? callback : new Proxy(callback, {
+      apply(target, receiver, args) {
+        observerCalls++;
+        return Reflect.apply(target, receiver, args);
+      },
+    });
+    return Reflect.construct(original, [counted, ...options], kind);
   });
+}
+watchMethod(Document.prototype, 'startViewTransition', () => { watchesFrames = true; });
+
+/** Whether it has used something that acts after a delay that we do not see. */
+let hasUnseenTimers = false;
+for (const [owner, method] of [[realm.Scheduler?.prototype, 'postTask'], [realm.Scheduler?.prototype, 'yield'], [AbortSignal, 'timeout']]) {
+  watchMethod(owner, method, () => { hasUnseenTimers = true; });
 }
 
 /**

@@ -1,6 +1,7 @@
 // What a document declares about its movement.
 
 const SMIL = 'animate, animateTransform, animateMotion, set';
+const MOVES_BY_ITSELF = 'marquee, progress:not([value])';
 
 /**
  * Those that page time drives: not paused, finished or tied to scrolling.
@@ -48,12 +49,12 @@ function smilScheduleOf(element) {
  * @param {(Document | ShadowRoot)[]} roots
  */
 function motionMayChain(roots) {
-  if (smilAnimations(roots).length || roots.some(root => root.querySelector('marquee, progress:not([value])'))) return true;
+  if (smilAnimations(roots).length || roots.some(root => root.querySelector(MOVES_BY_ITSELF))) return true;
   const animations = runningAnimations(roots);
   if (!animations.length) return false;
   /** @param {Animation} animation */
   const reveals = ({ effect }) => effect instanceof KeyframeEffect && effect.getKeyframes().some(frame => 'display' in frame || 'contentVisibility' in frame);
-  return watchesFrames || listensFor(ANIMATION_EVENTS, roots) || animations.some(reveals) ||
+  return watchesFrames || hasUnseenTimers || listensFor(ANIMATION_EVENTS, roots) || animations.some(reveals) ||
     roots.some(root => root.querySelector('[loading=lazy]')) || stylesMention(/@container|content-visibility/, roots);
 }
 
@@ -89,6 +90,6 @@ function describeMotion(canvas) {
   }
   const scripted = !settings.virtual || frameCallbacks.size > 0 || timers.size > 0 || leashes.size > 0;
   const chained = (animations.length > 0 && listensFor(ANIMATION_EVENTS, roots)) ||
-    smil.some(element => /[a-z]\./i.test(element.getAttribute('begin') ?? '')) || roots.some(root => root.querySelector('marquee, progress:not([value])'));
+    smil.some(element => /[a-z]\./i.test(element.getAttribute('begin') ?? '')) || roots.some(root => root.querySelector(MOVES_BY_ITSELF));
   return { periodsMs, settleMs, undeclared: scripted || chained, hovers: answersHover(roots) };
 }

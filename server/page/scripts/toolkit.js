@@ -89,6 +89,9 @@ const toolkit = {
   findNewcomers,
   resendNewcomers,
   idleMs,
+  beginRush,
+  endRush,
+  ignoresSize,
   /** @param {string[]} names of what page time will no longer wait for */
   abandon(names) {
     abandonWork();
@@ -190,5 +193,10 @@ const toolkit = {
     };
   },
 };
+
+if (settings.watchesSize) {
+  watchLayoutQuestions();
+  markOwnCalls(toolkit);
+}
 
 Object.defineProperty(self, '__vernier', { value: toolkit });
