@@ -34,27 +34,28 @@ func differ(a, b *image.NRGBA, threshold int, mask *image.Alpha) (d Difference) 
 			continue
 		}
 		var over span
-		for x := 0; len(p) >= 4 && len(q) >= 4; x, p, q = x+1, p[4:], q[4:] {
-			for x%8 == 0 && len(p) > blockBytes && [blockBytes]uint8(p) == [blockBytes]uint8(q) {
-				x, p, q = x+8, p[blockBytes:], q[blockBytes:]
-			}
-			if [4]uint8(p) == [4]uint8(q) {
+		for x, run := 0, 0; 4*x < len(p); x += run {
+			p, q := p[4*x:], q[4*x:]
+			if run = equalPixels(p, q); run > 0 {
 				continue
 			}
+			run = repeatedPixels(p, q)
 			pr, pg, pb := premultiplied(p)
 			qr, qg, qb := premultiplied(q)
-			shiftR, shiftG, shiftB = shiftR+qr-pr, shiftG+qg-pg, shiftB+qb-pb
+			shiftR, shiftG, shiftB = shiftR+run*(qr-pr), shiftG+run*(qg-pg), shiftB+run*(qb-pb)
 			alpha := abs(int(q[3]) - int(p[3]))
 			red, green, blue := max(abs(qr-pr), alpha), max(abs(qg-pg), alpha), max(abs(qb-pb), alpha)
-			total += red + green + blue
+			total += run * (red + green + blue)
 			worst := max(red, green, blue)
 			d.MaxError = max(d.MaxError, worst)
-			if worst > threshold {
-				d.Pixels++
-				over.mark(x)
-				if mask != nil {
-					mask.Pix[y*mask.Stride+x] = 255
-				}
+			if worst <= threshold {
+				continue
+			}
+			d.Pixels += run
+			over.mark(x)
+			over.mark(x + run - 1)
+			for i := 0; mask != nil && i < run; i++ {
+				mask.Pix[y*mask.Stride+x+i] = 255
 			}
 		}
 		d.Box = d.Box.Union(over.box(y))
@@ -63,6 +64,28 @@ func differ(a, b *image.NRGBA, threshold int, mask *image.Alpha) (d Difference) 
 	d.Percent, d.MeanError = percent(d.Pixels, n), ratio(total, 3*n)
 	d.MeanShift = [3]float64{ratio(shiftR, n), ratio(shiftG, n), ratio(shiftB, n)}
 	return d
+}
+
+// equalPixels is how many pixels two lines of one length begin with that are the same in both.
+func equalPixels(p, q []uint8) int {
+	at := 0
+	for len(p)-at >= 8 && [8]uint8(p[at:]) == [8]uint8(q[at:]) {
+		at += 8
+	}
+	if at < len(p) && [4]uint8(p[at:]) == [4]uint8(q[at:]) {
+		at += 4
+	}
+	return at / 4
+}
+
+// repeatedPixels is for how many pixels both lines keep their first colours, at least 1. A codec leaves a flat area flat, but
+// a level off, and such a run is worked out once.
+func repeatedPixels(p, q []uint8) int {
+	at := 4
+	for len(p)-at >= 8 && [8]uint8(p[at:]) == [8]uint8(p[at-4:]) && [8]uint8(q[at:]) == [8]uint8(q[at-4:]) {
+		at += 8
+	}
+	return at / 4
 }
 
 // lumaScale is how many units of luma make a level.
@@ -79,14 +102,15 @@ func luma(pixel []uint8) int {
 func LumaError(a, b *image.NRGBA, threshold int) (mean, percentOver float64) {
 	var total, over int
 	for y := range sharedSize(a, b).Y {
-		for p, q := row(a, y), row(b, y); len(p) >= 4 && len(q) >= 4; p, q = p[4:], q[4:] {
-			if [4]uint8(p) == [4]uint8(q) {
+		for p, q, run := row(a, y), row(b, y), 0; len(p) > 0; p, q = p[4*run:], q[4*run:] {
+			if run = equalPixels(p, q); run > 0 {
 				continue
 			}
+			run = repeatedPixels(p, q)
 			off := max(abs(luma(p)-luma(q)), lumaScale*abs(int(p[3])-int(q[3])))
-			total += off
+			total += run * off
 			if off > threshold*lumaScale {
-				over++
+				over += run
 			}
 		}
 	}

@@ -7,6 +7,7 @@ package picture
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
 	"image/png"
@@ -48,11 +49,33 @@ func Fit(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
 
 // Thumbnail is a rougher Fit whose cost does not grow with the picture, for keeping many frames in case one is wanted.
 func Thumbnail(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {
-	// Only RGBA has a fast path. Passing straight alpha off as that darkens soft edges a little.
 	return fit(p, width, height, func(out *image.NRGBA) {
-		draw.ApproxBiLinear.Scale((*image.RGBA)(out), out.Rect, (*image.RGBA)(p), p.Rect, draw.Src, nil)
+		// Each pixel is the mean of the four around its centre. Treating straight alpha as any channel darkens soft edges a little.
+		from, to := p.Rect.Size(), out.Rect.Size()
+		around := func(at, from, to int) (before, after int) {
+			after = min(((2*at+1)*from+to)/(2*to), from-1)
+			return max(after-1, 0), after
+		}
+		columns := make([][2]int, to.X)
+		for x := range columns {
+			columns[x][0], columns[x][1] = around(x, from.X, to.X)
+		}
+		for y := range to.Y {
+			above, below := around(y, from.Y, to.Y)
+			upper, lower, line := p.Pix[above*p.Stride:], p.Pix[below*p.Stride:], out.Pix[y*out.Stride:]
+			for x, pair := range columns {
+				binary.LittleEndian.PutUint32(line[4*x:], meanPixel(meanOfPair(upper, pair), meanOfPair(lower, pair)))
+			}
+		}
 	})
 }
+
+func meanOfPair(line []uint8, columns [2]int) uint32 {
+	return meanPixel(binary.LittleEndian.Uint32(line[4*columns[0]:]), binary.LittleEndian.Uint32(line[4*columns[1]:]))
+}
+
+// meanPixel averages all four channels at once.
+func meanPixel(a, b uint32) uint32 { return a&b + (a^b)&0xfefefefe>>1 }
 
 // Shrink is Fit for an opaque picture, several times as quick. Each pixel is the mean of the area that it stands for.
 func Shrink(p *image.NRGBA, width, height int) (*image.NRGBA, float64) {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -155,7 +156,7 @@ func compare(ctx context.Context, job scene.Job, exported file, verdicts judge) 
 		// A scene never goes back, though a damaged file's times may.
 		atMS := max(latest.atMS, exported.asked.AtMS+intendedMS(storedMS, index, exported.asked, exported.probe))
 		if slices.Contains(samples, index) {
-			if latest, err = capture(ctx, screen, exported, shown, atMS); err != nil {
+			if latest, err = capture(ctx, screen, exported, shown, atMS, latest); err != nil {
 				return err
 			}
 			verdicts.compareFrame(latest)
@@ -177,7 +178,8 @@ func isUnreadable(err error) bool {
 	return ok && problem.Code == api.UnreadableMedia
 }
 
-func capture(ctx context.Context, screen scene.Scene, exported file, shown *image.NRGBA, atMS float64) (pair, error) {
+// capture keeps the ink of the moment before if the screen has the very same pixels.
+func capture(ctx context.Context, screen scene.Scene, exported file, shown *image.NRGBA, atMS float64, before pair) (pair, error) {
 	if err := screen.Seek(ctx, atMS); err != nil {
 		return pair{}, err
 	}
@@ -185,14 +187,22 @@ func capture(ctx context.Context, screen scene.Scene, exported file, shown *imag
 	if err != nil {
 		return pair{}, err
 	}
+	margin, err := scene.Color("background", exported.subject.View.Background)
+	if err != nil {
+		return pair{}, err
+	}
+	size := shown.Rect.Size()
+	taken := pair{
+		exportName: exportName(exported.asked), atMS: atMS, film: exported.probe.Video.Frames > 1 || exported.probe.Video.FPS > 0,
+		screen: scene.Fit(picture, size, margin), ink: before.ink, file: shown,
+	}
+	if before.screen != nil && before.screen.Rect == taken.screen.Rect && bytes.Equal(before.screen.Pix, taken.screen.Pix) {
+		return taken, nil
+	}
 	ink, err := screen.Ink(ctx)
 	if err != nil {
 		return pair{}, err
 	}
-	margin, err := scene.Color("background", exported.subject.View.Background)
-	size := shown.Rect.Size()
-	return pair{
-		exportName: exportName(exported.asked), atMS: atMS, film: exported.probe.Video.Frames > 1 || exported.probe.Video.FPS > 0,
-		screen: scene.Fit(picture, size, margin), ink: scene.Fit(ink, size, color.NRGBA{}), file: shown,
-	}, err
+	taken.ink = scene.Fit(ink, size, color.NRGBA{})
+	return taken, nil
 }
