@@ -92,6 +92,12 @@ func (c Config) validate() error {
 	)
 }
 
+// browsersFor sizes a pool for a machine. A job waits on round trips for part of its time, which one more browser than cores fills.
+func browsersFor(cores int, freeBytes int64) int {
+	const most, bytesEach = 8, 1 << 30
+	return max(1, min(cores+1, int(freeBytes/bytesEach), most))
+}
+
 // completed fills in the limits that a program may leave out, since older ones do not know them.
 func completed(limits api.ServiceLimits) api.ServiceLimits {
 	usual := scene.DefaultLimits

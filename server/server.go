@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -60,11 +61,15 @@ type Server struct {
 // Start listens, launches the browsers, proves that they work, and then serves. ctx bounds only the start.
 func Start(ctx context.Context, config Config) (*Server, error) {
 	config.Limits = completed(config.Limits)
+	sizedItself := config.Limits.Browsers == 0
+	if sizedItself {
+		config.Limits.Browsers = browsersFor(runtime.GOMAXPROCS(0), memory.Available())
+	}
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
 	s := &Server{config: config, routes: allRoutes(), stopped: make(chan struct{})}
-	if err := s.acquire(ctx); err != nil {
+	if err := s.acquire(ctx, sizedItself); err != nil {
 		s.release()
 		return nil, err
 	}
@@ -80,7 +85,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) acquire(ctx context.Context) (err error) {
+func (s *Server) acquire(ctx context.Context, onDemand bool) (err error) {
 	config, limits := s.config, s.config.Limits
 	s.runner.Limits, s.runner.Floor = limits, memory.Floor{Bytes: config.MinFreeBytes, Patience: config.MemoryWait}
 	s.runner.Log, s.runner.LogProtocol = config.Log, config.LogProtocol
@@ -108,7 +113,7 @@ func (s *Server) acquire(ctx context.Context) (err error) {
 			Path: config.Chromium, Sandbox: config.sandboxed(), Dir: s.storage.Path, PageBytes: limits.MemoryBytes, FontConfig: fontSet.ConfigFile, GPU: config.gpu(),
 		},
 		Browsers: limits.Browsers, Queue: limits.Queue, Prove: page.Prove, Warm: page.Warm, Log: config.Log,
-		RecycleJobs: config.RecycleJobs, RecycleBytes: config.RecycleBytes, Lazy: config.LazyBrowsers, Folder: &s.storage,
+		RecycleJobs: config.RecycleJobs, RecycleBytes: config.RecycleBytes, Lazy: config.LazyBrowsers, OnDemand: onDemand, Folder: &s.storage,
 	})
 	if err != nil {
 		return err

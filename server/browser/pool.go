@@ -22,6 +22,8 @@ type PoolConfig struct {
 	RecycleBytes int64
 	// Lazy launches no browser until a page needs one. A GPU is proved at the start all the same.
 	Lazy bool
+	// OnDemand launches one browser at the start, and each of the others only when a job gets its slot.
+	OnDemand bool
 	// Prove is run on each new browser, which also warms it. It may be nil.
 	Prove func(context.Context, *Browser) error
 	// Warm is given each spare tab unless a job is waiting, to do ahead what would delay the next one. It may be nil.
@@ -73,10 +75,13 @@ func NewPool(ctx context.Context, config PoolConfig) (*Pool, error) {
 	p := &Pool{config: config, replaced: map[Why]int{}}
 	p.closing, p.stop = context.WithCancel(context.Background())
 	launches := make(chan firstLaunch, config.Browsers)
-	for range config.Browsers {
-		s := &slot{pool: p, profile: Profile{Compositor: api.CompositorGL}, returned: make(chan struct{}, 1)}
+	addSlot := func(lazy bool) {
+		s := &slot{pool: p, profile: Profile{Compositor: api.CompositorGL}, lazy: lazy, returned: make(chan struct{}, 1)}
 		p.slots = append(p.slots, s)
 		p.ended.Go(func() { s.run(launches) })
+	}
+	for i := 0; i < config.Browsers && (i == 0 || !config.OnDemand); i++ {
+		addSlot(config.Lazy)
 	}
 	var first firstLaunch
 	select {
@@ -87,6 +92,9 @@ func NewPool(ctx context.Context, config PoolConfig) (*Pool, error) {
 	if first.err != nil {
 		p.Close()
 		return nil, first.err
+	}
+	for len(p.slots) < config.Browsers {
+		addSlot(true)
 	}
 	p.version = first.version
 	if config.Lazy {

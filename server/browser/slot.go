@@ -20,6 +20,7 @@ type slot struct {
 	profile  Profile
 	browser  atomic.Pointer[Browser] // nil when there is none. Only its memory is looked at by others than its owner.
 	broken   bool
+	lazy     bool // it launches no browser until a page needs one
 	returned chan struct{}
 }
 
@@ -76,7 +77,7 @@ func (s *slot) prepare() (err error) {
 	case config.RecycleBytes > 0 && b.memoryBytes() > config.RecycleBytes:
 		b.end(Swollen)
 	}
-	if s.dropEnded(); s.browser.Load() == nil && !config.Lazy {
+	if s.dropEnded(); s.browser.Load() == nil && !s.lazy {
 		err = s.launch(s.pool.closing)
 	}
 	if b := s.browser.Load(); b != nil {

@@ -23,6 +23,8 @@ const (
 	startTimeout = 2 * time.Minute
 	stopTimeout  = 10 * time.Second
 	keptLogBytes = 4 << 10
+	// sizeForMachine is the value of --browsers with which the service chooses.
+	sizeForMachine = "0"
 )
 
 // Service is a running vernierd that ends with this process, however that ends.
@@ -47,6 +49,7 @@ func Start(ctx context.Context, work Work) (*Service, error) {
 	allow := strings.TrimSuffix("loopback,"+os.Getenv("VERNIER_ALLOW"), ",")
 	cmd := exec.Command(program, "--listen", "127.0.0.1:0", "--allow", allow, "--exit-with-stdin")
 	cmd.Env = append(os.Environ(), "VERNIER_TOKEN="+s.Token, "VERNIER_FONTS="+cmp.Or(os.Getenv("VERNIER_FONTS"), work.fonts()))
+	cmd.Env = append(cmd.Env, "VERNIER_BROWSERS="+cmp.Or(os.Getenv("VERNIER_BROWSERS"), sizeForMachine))
 	cmd.WaitDelay = time.Second
 	leaveTerminalGroup(cmd)
 	stdout, stdoutWriter := io.Pipe()

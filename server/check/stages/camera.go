@@ -174,7 +174,9 @@ func (c *camera) shoot(ctx context.Context, s schedule) (shots []shot, err error
 		if err != nil {
 			return nil, err
 		}
-		s, c.guide = *own, nil
+		if s = *own; !own.still {
+			c.guide = nil
+		}
 	case s.periodMS > 0:
 		lateMS = s.periodMS * math.Ceil(max(c.nowMS-s.timesMS[0], 0)/s.periodMS)
 	case c.nowMS > s.timesMS[len(s.timesMS)-1]:

@@ -22,7 +22,7 @@ type stageLoad struct {
 	name   string
 	from   string // the stage that it was resized from
 	isPage bool
-	// toured says that it is the first stage's load, resized, which is then as good as a fresh one.
+	// toured says that resizing has shown the same as a load of its own, or provably would.
 	toured bool
 	// outOfStep says that its shots could not be taken at the schedule's own times.
 	outOfStep bool
@@ -39,6 +39,8 @@ type gatherer struct {
 	guide    guide
 	schedule *schedule // made on the first stage that loads
 	resize   bool
+	// suspect is the stage at which a tour stopped, as the tour showed it.
+	suspect *stageLoad
 	// tickByTick says that a page has done more than paint while it was rushed.
 	tickByTick bool
 	// onward has, by the stage that it went to, what a fresh load showed when it was resized after its own shots.
@@ -72,13 +74,12 @@ func (g *gatherer) gather(ctx context.Context, stages []stage) (seen facts, err 
 func (g *gatherer) showNext(ctx context.Context, stages []stage, fresh []stageLoad) ([]stageLoad, error) {
 	next := len(fresh)
 	shown := stageLoad{stage: next, name: stages[next].name}
-	err := g.show(ctx, &shown, stages[next].scene, nil, func(c *camera) error {
-		if fresh = append(fresh, shown); next > 0 {
-			return g.resizeOnward(ctx, c, stages, fresh)
+	err := g.show(ctx, &shown, stages[next].scene, nil, func(c *camera) (err error) {
+		if next == 0 {
+			g.guide.reference = shown.shots
 		}
-		g.guide.reference = shown.shots
-		toured, onLast, err := g.tour(ctx, c, stages, shown)
-		if fresh = append(fresh, toured...); err != nil || !onLast {
+		var onLast bool
+		if fresh, onLast, err = g.tour(ctx, c, stages, append(fresh, shown)); err != nil || !onLast {
 			return unlessStagesOwn(ctx, err)
 		}
 		return g.resizeOnward(ctx, c, stages, fresh)
@@ -167,7 +168,7 @@ func stagesOwn(ctx context.Context, err error) (api.Reason, bool) {
 // show fills in a stageLoad, and records there any trouble that is this stage's alone. If there was none, then gets the open scene.
 func (g *gatherer) show(ctx context.Context, shown *stageLoad, subject api.Scene, resize *resizing, then func(*camera) error) error {
 	open := g.job.Open
-	if shown.stage == 0 && resize == nil {
+	if resize == nil && (shown.stage == 0 || g.suspect != nil) {
 		open = g.job.OpenToResize
 	}
 	opened, err := open(ctx, subject)

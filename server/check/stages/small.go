@@ -51,9 +51,9 @@ func alike(a, b figure.Box, slack float64) bool {
 	return !slices.ContainsFunc(measurements, func(m measurement) bool { return math.Abs(m.of(a)-m.of(b)) > slack })
 }
 
-// takeCheaply takes a stage's first shot at full size, and the others small until one is not believed.
+// takeCheaply takes a stage's shots small until one is not believed.
 func (c *camera) takeCheaply(ctx context.Context, index int) (shot, error) {
-	if index > 0 && c.guide != nil && !c.doubted {
+	if c.guide != nil && !c.doubted {
 		small := c.shrink(shrinkFor(c.canvas))
 		taken, err := c.take(ctx)
 		c.doubted = !c.guide.believes(index, taken)

@@ -8,30 +8,41 @@ import (
 	"github.com/vernier/vernier/server/scene"
 )
 
-// tour resizes the first stage's load to each stage in turn, and back, for as long as the page provably cannot tell that
-// from being loaded there. It gives the stages that it has shown so. It stops at the first that is past a limit, so
-// that a fault is always found in a load of its own. onLast says that the page stands on the last stage that was shown.
-func (g *gatherer) tour(ctx context.Context, c *camera, stages []stage, first stageLoad) (toured []stageLoad, onLast bool, err error) {
-	for to := 1; to < len(stages) && stages[to-1].resizesTo(stages[to]); to++ {
+// tour resizes the last of the fresh loads to each later stage in turn, for as long as the page provably cannot tell that
+// from being loaded there, and adds those stages. onLast says that the page still stands on the last that was added.
+//
+// It stops at the first stage that is past a limit, which is loaded by itself. If that shows the very same, it is trusted from there on.
+func (g *gatherer) tour(ctx context.Context, c *camera, stages []stage, fresh []stageLoad) (_ []stageLoad, onLast bool, err error) {
+	loaded := fresh[len(fresh)-1]
+	trusted := g.suspect != nil && g.suspect.stage == loaded.stage && g.suspect.matches(loaded)
+	if trusted {
+		fresh[loaded.stage].toured = true
+	} else if loaded.stage > 0 {
+		return fresh, true, nil
+	}
+	for to := len(fresh); to < len(stages) && stages[to-1].resizesTo(stages[to]); to++ {
 		if ignores, err := c.ignoresSize(ctx); err != nil || !ignores {
-			return toured, true, err
+			return fresh, true, err
 		}
 		g.job.Progress(to, 2*len(stages))
 		shown := stageLoad{stage: to, name: stages[to].name, toured: true}
 		c.stage, c.doubted = shown.name, false
 		if err := g.look(ctx, c, &shown, &resizing{stages[to].size(), *g.schedule}); err != nil {
-			return toured, false, err
+			return fresh, false, err
 		}
-		// A script may have run meanwhile.
-		if ignores, err := c.ignoresSize(ctx); err != nil || !ignores || len(shown.shots) != len(first.shots) || !g.guide.passes(shown.shots) {
-			return toured, false, err
+		if ignores, err := c.ignoresSize(ctx); err != nil || !ignores || len(shown.shots) != len(loaded.shots) {
+			return fresh, false, err
+		}
+		if !trusted && !g.guide.passes(shown.shots) {
+			g.suspect = &shown
+			return fresh, false, nil
 		}
 		for i := range shown.shots {
-			shown.shots[i].Where.AtMS = first.shots[i].Where.AtMS // the same moment of the first loop
+			shown.shots[i].Where.AtMS = loaded.shots[i].Where.AtMS // the same moment of the first loop
 		}
-		toured = append(toured, shown)
+		fresh = append(fresh, shown)
 	}
-	return toured, true, nil
+	return fresh, true, nil
 }
 
 // ignoresSize also asks that every later loop is like the first, which only declared motion with a period promises.

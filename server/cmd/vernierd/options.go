@@ -28,7 +28,7 @@ func (o *options) flags() *pflag.FlagSet {
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&config.Listen, "listen", config.Listen, "`host:port` to serve on; port 0 takes a free one")
-	flags.IntVar(&limits.Browsers, "browsers", limits.Browsers, "most browsers, and so jobs, at once")
+	flags.IntVar(&limits.Browsers, "browsers", limits.Browsers, "most browsers, and so jobs, at once; 0 chooses by the cores and the free memory")
 	flags.IntVar(&limits.Queue, "queue", limits.Queue, "most jobs that wait; the next gets a 429")
 	flags.StringVar(&config.Token, "token", "", "bearer token that requests must carry")
 	flags.BoolVar(&config.NoAuth, "no-auth", false, "listen beyond loopback without a token")
