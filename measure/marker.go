@@ -23,9 +23,11 @@ func FindMarked(p *image.NRGBA, cell, around image.Rectangle, marker color.NRGBA
 	var back color.NRGBA
 	farthest := 0
 	for y := around.Min.Y; y < around.Max.Y; y++ {
-		for x := around.Min.X; x < around.Max.X; x++ {
-			if d := offsetFrom(marker, p.NRGBAAt(x, y)); dot(d, d) > farthest {
-				farthest, back = dot(d, d), p.NRGBAAt(x, y)
+		for line := p.Pix[p.PixOffset(around.Min.X, y):][:4*around.Dx()]; len(line) > 0; line = line[4:] {
+			if pixel := (color.NRGBA{R: line[0], G: line[1], B: line[2], A: line[3]}); pixel != back {
+				if d := offsetFrom(marker, pixel); dot(d, d) > farthest {
+					farthest, back = dot(d, d), pixel
+				}
 			}
 		}
 	}
@@ -38,21 +40,30 @@ func FindMarkedOn(p, bare *image.NRGBA, cell image.Rectangle, marker color.NRGBA
 }
 
 func findMarked(p *image.NRGBA, cell, around image.Rectangle, marker color.NRGBA, backAt func(x, y int) color.NRGBA) (glyph MarkedGlyph, blends bool) {
+	strengths := make([]uint8, around.Dx()*around.Dy())
+	at := func(x, y int) *uint8 { return &strengths[(y-around.Min.Y)*around.Dx()+x-around.Min.X] }
+	var lastPixel, lastBack color.NRGBA
+	strength := -1
 	for y := around.Min.Y; y < around.Max.Y; y++ {
+		var inked span
 		for x := around.Min.X; x < around.Max.X; x++ {
-			strength, blends := markerStrength(p.NRGBAAt(x, y), marker, backAt(x, y))
-			if !blends {
-				return glyph, false
+			if pixel, back := p.NRGBAAt(x, y), backAt(x, y); strength < 0 || pixel != lastPixel || back != lastBack {
+				if strength, blends = markerStrength(pixel, marker, back); !blends {
+					return glyph, false
+				}
+				lastPixel, lastBack, strength = pixel, back, max(strength, 0)
 			}
-			if strength > probeNoise && image.Pt(x, y).In(cell) {
-				glyph.Box, glyph.Strength = glyph.Box.Union(image.Rect(x, y, x+1, y+1)), max(glyph.Strength, strength)
+			if *at(x, y) = uint8(strength); strength > probeNoise && image.Pt(x, y).In(cell) {
+				inked.mark(x)
+				glyph.Strength = max(glyph.Strength, strength)
 			}
 		}
+		glyph.Box = glyph.Box.Union(inked.box(y))
 	}
 	for y := glyph.Box.Min.Y; y < glyph.Box.Max.Y; y++ {
 		for x := glyph.Box.Min.X; x < glyph.Box.Max.X; x++ {
 			back, side := backAt(x, y), &glyph.around
-			if strength, _ := markerStrength(p.NRGBAAt(x, y), marker, back); strength >= glyph.Strength-1 {
+			if int(*at(x, y)) >= glyph.Strength-1 {
 				side = &glyph.under
 			}
 			side.add([3]uint8{back.R, back.G, back.B})

@@ -49,13 +49,13 @@ func (p *Page) tileFor(ctx context.Context, area image.Rectangle) (image.Rectang
 	if !plain || area.Empty() || p.camera.current[wholeLayer] || whole.Dx()*whole.Dy()-area.Dx()*area.Dy() < leastSparedPixels {
 		return image.Rectangle{}, nil
 	}
-	reaching, err := callEverywhere[bool](ctx, p, "filtersBackdrop")
-	if err != nil || slices.Contains(reaching, true) {
+	extents, err := callEverywhere[*api.Box](ctx, p, "extentToTile")
+	if err != nil || len(extents) != len(p.watch.documents()) || len(extents) == 0 || slices.Contains(extents, nil) {
 		return image.Rectangle{}, err
 	}
-	document, err := call[api.Box](ctx, p, p.watch.top(), "documentExtent")
-	if x, y := document.X*scale, document.Y*scale; err != nil || x != math.Trunc(x) || y != math.Trunc(y) || x > 0 || y > 0 {
-		return image.Rectangle{}, err
+	document := *extents[0]
+	if x, y := document.X*scale, document.Y*scale; x != math.Trunc(x) || y != math.Trunc(y) || x > 0 || y > 0 {
+		return image.Rectangle{}, nil
 	}
 	return area.Sub(pixelsOf(document, scale).Min), nil
 }

@@ -23,6 +23,9 @@ func (c *virtualClock) draw(ctx context.Context, kind frameKind, planned bool) (
 	c.lastFrame = us
 	png, damaged, err := c.page.screen.draw(ctx, c.zeroTicks+(float64(us)+0.5)/1000, kind)
 	c.damaged, c.still = damaged, c.still && !damaged
+	if damaged {
+		c.damages++
+	}
 	return png, err
 }
 
@@ -56,13 +59,15 @@ func (c *virtualClock) tick(ctx context.Context) error {
 	return err
 }
 
-// shoot first asks the compositor whether a page that has been standing still has changed, which is far cheaper than
-// a picture. Videos and workers' canvases reach it by ways of their own, so its word is not taken for them.
+// seesAllChanges says whether to take the compositor's word that nothing has changed. Videos and workers' canvases reach it by ways of their own.
+func (c *virtualClock) seesAllChanges() bool { return !c.needsPreparing && !c.page.options.EveryTick }
+
+// shoot first asks the compositor whether a page that has been standing still has changed, which is far cheaper than a picture.
 func (c *virtualClock) shoot(ctx context.Context) ([]byte, error) {
 	if err := c.prepareForPicture(ctx); err != nil {
 		return nil, err
 	}
-	mayRest := !c.needsPreparing && !c.page.options.EveryTick
+	mayRest := c.seesAllChanges()
 	asks := c.still && mayRest
 	if asks {
 		if _, err := c.draw(ctx, seen, true); err != nil {

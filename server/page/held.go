@@ -135,7 +135,10 @@ type axText struct {
 func (h held) Accessible(ctx context.Context) (scene.Accessible, error) {
 	return about(ctx, h, func(ctx context.Context) (scene.Accessible, error) {
 		// Enabled, Chrome keeps the tree. Otherwise it builds all of it for each question.
-		browser.Send(h.page.session, accessibility.Enable, cdp.Empty{})
+		if !h.page.keepsAccessibleTree {
+			browser.Send(h.page.session, accessibility.Enable, cdp.Empty{})
+			h.page.keepsAccessibleTree = true
+		}
 		tree, err := browser.Call(ctx, h.page.session, accessibleNode, accessibility.GetPartialAXTreeParams{
 			ObjectID: runtime.RemoteObjectID(h.handle), FetchRelatives: new(false),
 		})

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"math"
@@ -124,14 +125,23 @@ func (p *Page) Moments(ctx context.Context, untilMS float64) (timesMS []float64,
 	return slices.Compact(timesMS), leftOut, err
 }
 
-// animationMarks are what an image of each type holds if it moves.
-var animationMarks = map[string]*regexp.Regexp{
-	"image/gif":     regexp.MustCompile(`(?s)NETSCAPE2\.0|!.\x04.*!.\x04`),
-	"image/png":     regexp.MustCompile(`(?s)^.{0,1000}acTL`),
-	"image/apng":    regexp.MustCompile(`acTL`),
-	"image/webp":    regexp.MustCompile(`(?s)^.{0,1000}ANIM`),
-	"image/avif":    regexp.MustCompile(`(?s)^.{0,64}avis`),
-	"image/svg+xml": regexp.MustCompile(`<(animate|set\b)|@keyframes`),
+// animationMark is what an image holds if it moves, within so many bytes of its start, or anywhere for 0.
+type animationMark struct {
+	pattern *regexp.Regexp
+	within  int
+}
+
+var animationMarks = map[string]animationMark{
+	"image/gif":     {regexp.MustCompile(`(?s)NETSCAPE2\.0|!.\x04.*!.\x04`), 0},
+	"image/png":     {regexp.MustCompile(`acTL`), 4004},
+	"image/apng":    {regexp.MustCompile(`acTL`), 0},
+	"image/webp":    {regexp.MustCompile(`ANIM`), 4004},
+	"image/avif":    {regexp.MustCompile(`avis`), 68},
+	"image/svg+xml": {regexp.MustCompile(`<(animate|set\b)|@keyframes`), 0},
+}
+
+func (m animationMark) isIn(file []byte) bool {
+	return m.pattern.Match(file[:min(len(file), cmp.Or(m.within, len(file)))])
 }
 
 var responseBody = cdp.Command[network.GetResponseBodyParams, struct {
@@ -154,9 +164,9 @@ func (p *Page) showsAnimatedImage(ctx context.Context) (bool, error) {
 	const mostRead = 200
 	images := p.watch.imageTypes()
 	for id, mediaType := range images {
-		marks := animationMarks[mediaType]
+		mark, mayMove := animationMarks[mediaType]
 		moves, known := p.animatedImages[string(id)]
-		if !known && marks != nil {
+		if !known && mayMove {
 			if len(p.animatedImages) == mostRead {
 				return true, nil
 			}
@@ -164,7 +174,7 @@ func (p *Page) showsAnimatedImage(ctx context.Context) (bool, error) {
 			if err != nil {
 				return false, err
 			}
-			moves = !kept || marks.Match(body)
+			moves = !kept || mark.isIn(body)
 			p.animatedImages[string(id)] = moves
 		}
 		if moves {

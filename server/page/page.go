@@ -35,11 +35,12 @@ type Page struct {
 	camera   camera
 	scrolled scrolledThrough
 
-	lastTapS         float64 // Unix seconds
-	downloadDir      string
-	seenShadowsAt    int             // the count of loads when closed shadow roots were last looked for
-	animatedImages   map[string]bool // by request id, for those that have been read
-	schemelessSheets int             // how many of the style sheets that came are known not to mention the colour scheme
+	lastTapS            float64 // Unix seconds
+	downloadDir         string
+	keepsAccessibleTree bool
+	seenShadowsAt       int             // the count of loads when closed shadow roots were last looked for
+	animatedImages      map[string]bool // by request id, for those that have been read
+	schemelessSheets    int             // how many of the style sheets that came are known not to mention the colour scheme
 }
 
 var _ scene.Page = (*Page)(nil)

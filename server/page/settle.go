@@ -14,6 +14,7 @@ type status struct {
 	NeedsFrame     bool     `json:"needsFrame"`
 	Undrawn        bool     `json:"undrawn"`
 	NeedsPreparing bool     `json:"needsPreparing"`
+	Loops          bool     `json:"loops"`
 	NowMS          int64    `json:"nowMs"`
 	AudioStopMS    int64    `json:"audioStopMs"`
 }
@@ -27,6 +28,7 @@ func combined(each []status) (all status) {
 		all.NeedsFrame = all.NeedsFrame || one.NeedsFrame
 		all.Undrawn = all.Undrawn || one.Undrawn
 		all.NeedsPreparing = all.NeedsPreparing || one.NeedsPreparing
+		all.Loops = all.Loops || one.Loops
 		all.NowMS = one.NowMS
 		if one.AudioStopMS > 0 {
 			all.AudioStopMS = min(cmp.Or(all.AudioStopMS, one.AudioStopMS), one.AudioStopMS)
@@ -47,7 +49,7 @@ func (c *virtualClock) catchUp(ctx context.Context, requestEnded bool) (status, 
 	if len(each) > 0 {
 		c.aheadUS = max(0, all.NowMS-c.pageMS-c.driftUS/1000) * 1000
 	}
-	c.needsPreparing, c.undrawn, c.audioStopMS = all.NeedsPreparing, all.Undrawn, all.AudioStopMS
+	c.needsPreparing, c.undrawn, c.loops, c.audioStopMS = all.NeedsPreparing, all.Undrawn, all.Loops, all.AudioStopMS
 	return all, err
 }
 

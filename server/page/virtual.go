@@ -36,11 +36,13 @@ type virtualClock struct {
 	restedAt       int     // the count of signs of work when the page was last found at rest
 	undrawn        bool    // no frame had reached the main document when it was last asked
 	warmed         int     // the count of main documents when one was last given its first frames
+	loops          bool    // a frame callback was waiting when the page was last asked
 	needsPreparing bool
 	audioStopMS    int64 // the next timer of a document whose Web Audio runs, or 0
 
 	lastPNG []byte
 	damaged bool // the last frame changed a pixel
+	damages int  // counts such frames
 	still   bool // lastPNG repeated the picture before it, and no frame since has changed a pixel
 }
 
@@ -188,20 +190,25 @@ func (c *virtualClock) pass(ctx context.Context, atMS int64) error {
 
 func (c *virtualClock) moveTo(ctx context.Context, atMS int64) error {
 	hz := c.page.view.RefreshHz
-	for ticks, askAt := 0, 0; c.pageMS < atMS; ticks++ {
+	drawnSinceMS, signsOfWork := c.pageMS, c.restedAt
+	for ticks, askAt, gap := 0, 0, 2; c.pageMS < atMS; ticks++ {
 		if err := c.ensureShown(ctx); err != nil {
 			return err
 		}
+		if signsOfWork != c.restedAt {
+			drawnSinceMS, signsOfWork = c.pageMS, c.restedAt
+		}
 		nextMS := tickAfter(c.pageMS, hz)
-		if ticks >= askAt && nextMS < atMS {
-			idleUntil, err := c.idleUntil(ctx, atMS)
+		if ticks >= askAt && nextMS < atMS && !c.loops {
+			idleUntil, err := c.idleUntil(ctx, atMS, c.pageMS-drawnSinceMS)
 			if err != nil {
 				return err
 			}
 			if idleUntil <= nextMS {
-				askAt = ticks + min(2*ticks+2, 30) // asking costs a walk through the document
+				askAt, gap = ticks+gap, min(gap+3, 30) // asking costs a walk through the document
+			} else {
+				nextMS, drawnSinceMS, gap = idleUntil, idleUntil, 2
 			}
-			nextMS = max(nextMS, idleUntil)
 		}
 		if err := c.advance(ctx, min(nextMS, atMS)); err != nil {
 			return err
@@ -229,12 +236,13 @@ func (c *virtualClock) maySkipFrames(ctx context.Context) (bool, error) {
 }
 
 // idleUntil is the latest time, up to atMS, that the page provably reaches unchanged without the frames between.
-func (c *virtualClock) idleUntil(ctx context.Context, atMS int64) (int64, error) {
+// drawnMS is as idleMs in scripts/toolkit.js takes it.
+func (c *virtualClock) idleUntil(ctx context.Context, atMS, drawnMS int64) (int64, error) {
 	p := c.page
 	if may, err := c.maySkipFrames(ctx); err != nil || !may {
 		return 0, err
 	}
-	idle, err := callEverywhere[int64](ctx, p, "idleMs")
+	idle, err := callEverywhere[int64](ctx, p, "idleMs", drawnMS)
 	if err != nil || len(idle) == 0 || slices.Contains(idle, 0) {
 		return 0, err
 	}

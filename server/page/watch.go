@@ -43,7 +43,9 @@ type watch struct {
 	docs                []document
 	parents             map[cdp.FrameID]cdp.FrameID
 	loading             map[cdp.FrameID]bool
-	parsed              bool   // the main document's parser has ended
+	parsed              bool        // the main document's parser has ended
+	movedWithin         cdp.FrameID // it has gone to another address in the same document, since a load last ended
+	documentsAtLoadEnd  int
 	targetMS            int64  // the page time that has been, or is being, reached
 	leavingFor          string // the address of a main document that has been asked for and has not come
 	dragged             *input.DragData
@@ -223,6 +225,9 @@ func (w *watch) hearFrames(from browser.Session, method cdproto.MethodType, para
 		frame := event[cdppage.EventFrameDetached](params).FrameID
 		delete(w.loading, frame)
 		w.requests.forgetFrame(frame, "")
+	case cdproto.EventPageNavigatedWithinDocument:
+		w.movedWithin = event[cdppage.EventNavigatedWithinDocument](params).FrameID
+		return
 	case cdproto.EventPageFrameNavigated:
 		w.hearCommit(event[cdppage.EventFrameNavigated](params).Frame)
 	case cdproto.EventPageDomContentEventFired:
@@ -242,7 +247,11 @@ func (w *watch) hearLoadEnd(frame cdp.FrameID) {
 	if frame == w.mainFrame {
 		w.leavingFor = ""
 	}
-	w.loads++
+	// Chrome also reports a load for a link to a fragment, which parses nothing.
+	if frame != w.movedWithin || w.anyDocuments != w.documentsAtLoadEnd {
+		w.loads++
+	}
+	w.movedWithin, w.documentsAtLoadEnd = "", w.anyDocuments
 	w.parsed = w.parsed || (frame == w.mainFrame && w.mainDocuments > 0)
 	for _, open := range w.requests.open {
 		if open.frame == frame && open.kind == network.ResourceTypeDocument && open.status != 0 {

@@ -22,6 +22,8 @@ type Holder interface {
 	ElementAt(ctx context.Context, x, y float64) (Element, error)
 	// Unhover takes the pointer off the page.
 	Unhover(ctx context.Context) error
+	// MayChange does some work, and says false only if no pixel of the canvas has changed. It takes no picture.
+	MayChange(ctx context.Context, work func() error) (bool, error)
 }
 
 // Trier is a Holder in which one thing after another can be tried, with no load between them.

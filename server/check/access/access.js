@@ -239,13 +239,13 @@
       };
     },
 
-    /** Scrolls to a control unless it is in plain view. @param {Element} control */
+    /** Scrolls to a control unless it is in plain view. It gives the control's box, or null if that may have moved. @param {Element} control */
     reveal(control) {
       const face = faceOf(control);
-      const { x, y, width, height } = boxOf(face);
-      if (self === top && isInView(face) && encloses(face, elementAt(x + width / 2, y + height / 2))) return false;
+      const box = boxOf(face);
+      if (self === top && isInView(face) && encloses(face, elementAt(box.x + box.width / 2, box.y + box.height / 2))) return box;
       face.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
-      return self !== top || boxOf(face).x !== x || boxOf(face).y !== y;
+      return self !== top || boxOf(face).x !== box.x || boxOf(face).y !== box.y ? null : box;
     },
 
     /** @type {(control: Element, x: number, y: number) => object} */

@@ -55,12 +55,34 @@ func (a *audit) tryFocus(ctx context.Context) error {
 // compareFocus looks near the control first, where nearly every ring is, and at the whole screen only if it finds none.
 func (a *audit) compareFocus(ctx context.Context, c *candidate) (err error) {
 	if c.ring, err = a.ringOf(ctx, c, true); err == nil && c.ring == ringLate && a.request.View.Clock != api.ClockReal {
-		c.ring, err = a.ringOf(ctx, c, false)
+		c.ring, err = a.ringAnywhere(ctx, c)
 	}
 	if err != nil || c.ring != ringLate || !c.tabbed {
 		return err
 	}
 	return a.record(ctx, c, focus, c.noRing())
+}
+
+// ringAnywhere takes pictures of the whole screen only if the browser has redrawn any of it.
+func (a *audit) ringAnywhere(ctx context.Context, c *candidate) (_ ring, err error) {
+	if took, err := a.moveFocus(ctx, c.element, true); err != nil || !took {
+		return ringUntried, err
+	}
+	if c.mayRingLater, err = a.mayRingLater(ctx, c); err != nil {
+		return ringUntried, err
+	}
+	let := false
+	redrawn, err := a.page.MayChange(ctx, func() (err error) {
+		let, err = a.moveFocus(ctx, c.element, false)
+		return err
+	})
+	switch {
+	case err != nil || !let:
+		return ringUntried, err
+	case !redrawn:
+		return ringLate, nil
+	}
+	return a.ringOf(ctx, c, false)
 }
 
 func (a *audit) ringOf(ctx context.Context, c *candidate, near bool) (ring, error) {
@@ -76,7 +98,7 @@ func (a *audit) ringOf(ctx context.Context, c *candidate, near bool) (ring, erro
 	if !near {
 		area = pixelsOf(api.Box{Width: canvas.Width, Height: canvas.Height}, 0, canvas.Scale)
 	}
-	if !near || c.mayRingLater || a.request.View.Clock == api.ClockReal {
+	if c.mayRingLater || a.request.View.Clock == api.ClockReal {
 		if c.mayRingLater, err = a.mayRingLater(ctx, c); err != nil {
 			return ringUntried, err
 		}

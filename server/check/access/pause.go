@@ -26,7 +26,8 @@ var pauseScript = scene.Script{Name: "access-pause", Source: pauseSource}
 const scriptedLooks, fewLooks = 79, 23
 
 const (
-	pauseMS = 4000
+	pauseMS      = 4000
+	pauseMessage = "With reduced motion, " + check.Amount + " change over 4 s"
 	// graceMS lets the usual way of honouring reduced motion, a duration of next to nothing, come to its end.
 	graceMS = 50
 	// changeLevels is the least change of a pixel that a person could notice.
@@ -50,14 +51,11 @@ type pauseWatch struct {
 func watchPaused(ctx context.Context, job scene.Job, request *api.AccessRequest, ignored *ignore.List, gauge *check.Gauge) error {
 	w := pauseWatch{job: job, subject: request.Scene, fromMS: request.RestMS + graceMS, gauge: gauge, ignored: ignored, hidden: map[string]bool{}}
 	w.subject.View.ReducedMotion = true
-	page, err := w.open(ctx)
+	page, err := w.watchFirstScreen(ctx, request.Evidence == "all")
 	if err != nil {
 		return err
 	}
 	defer page.Close()
-	if err := w.watch(ctx, page, w.fromMS, scriptedLooks, nil); err != nil {
-		return err
-	}
 	if !w.failed {
 		err = w.watchTheRest(ctx, page)
 	}
@@ -67,13 +65,49 @@ func watchPaused(ctx context.Context, job scene.Job, request *api.AccessRequest,
 	return err
 }
 
+// watchFirstScreen gives the page at the end of the watch. One that declares no motion is not pictured, unless the browser
+// redraws some of it, or the pass is to be shown.
+func (w *pauseWatch) watchFirstScreen(ctx context.Context, showsPass bool) (page scene.Holder, err error) {
+	if page, err = w.open(ctx); err != nil {
+		return nil, err
+	}
+	motion, err := page.Motion(ctx)
+	if err == nil && !showsPass && !motion.Undeclared && motion.LoopMS == 0 && w.subject.View.Clock != api.ClockReal && !w.looksPastViewport() {
+		redrawn := false
+		if err = w.setAside(ctx, page); err == nil {
+			redrawn, err = page.MayChange(ctx, func() error { return page.Seek(ctx, w.fromMS+pauseMS) })
+		}
+		if err == nil && !redrawn {
+			w.gauge.Observe(check.Observation{Examined: 2, Where: api.Where{State: states.Rest}, Message: pauseMessage})
+			return page, nil
+		}
+		page.Close()
+		if err == nil {
+			page, err = w.open(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err == nil {
+		err = w.watch(ctx, page, w.fromMS, scriptedLooks, nil)
+	}
+	if err != nil {
+		page.Close()
+	}
+	return page, err
+}
+
+func (w *pauseWatch) looksPastViewport() bool {
+	return w.subject.View.FullPage || w.subject.View.Selector != ""
+}
+
 func (w *pauseWatch) open(ctx context.Context) (scene.Holder, error) {
 	page, err := states.OpenPage(ctx, w.job, w.subject, w.fromMS)
 	if err != nil {
 		return nil, err
 	}
-	pastViewport := w.subject.View.FullPage || w.subject.View.Selector != ""
-	if _, err := page.Inspect(ctx, pauseScript, "begin", pastViewport); err != nil {
+	if _, err := page.Inspect(ctx, pauseScript, "begin", w.looksPastViewport()); err != nil {
 		page.Close()
 		return nil, err
 	}
@@ -82,10 +116,7 @@ func (w *pauseWatch) open(ctx context.Context) (scene.Holder, error) {
 
 // watch counts the pixels of the screen that are ever unlike those of its first frame. With near, only those count that it gives at each look.
 func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64, looks int, near func() (image.Rectangle, error)) error {
-	if _, err := page.Inspect(ctx, pauseScript, "excuse"); err != nil {
-		return err
-	}
-	if err := w.hideIgnored(ctx, page); err != nil {
+	if err := w.setAside(ctx, page); err != nil {
 		return err
 	}
 	first, err := page.Picture(ctx)
@@ -101,7 +132,7 @@ func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64,
 		return err
 	}
 	seen := movement{first: first, last: first, furthest: first, changed: image.NewAlpha(first.Rect), where: api.Where{State: states.Rest}, near: near}
-	message := "With reduced motion, " + check.Amount + " change over 4 s"
+	message := pauseMessage
 	if near != nil {
 		message += " once the page is scrolled to them"
 		seen.area, err = near()
@@ -124,8 +155,11 @@ func (w *pauseWatch) watch(ctx context.Context, page scene.Page, fromMS float64,
 	return err
 }
 
-// hideIgnored takes the ignored elements out of the pictures, and lists each once.
-func (w *pauseWatch) hideIgnored(ctx context.Context, page scene.Page) error {
+// setAside takes what is excused or ignored out of the pictures, and lists each ignored element once.
+func (w *pauseWatch) setAside(ctx context.Context, page scene.Page) error {
+	if _, err := page.Inspect(ctx, pauseScript, "excuse"); err != nil {
+		return err
+	}
 	if err := w.ignored.Apply(ctx, page); err != nil {
 		return err
 	}

@@ -12,8 +12,11 @@ import (
 
 // reveal scrolls to a control if need be, and gives its box on the canvas.
 func reveal(ctx context.Context, page scene.Page, control scene.Element) (api.Box, error) {
-	scrolled, err := scene.Call[bool](ctx, control, script, "reveal")
-	if err == nil && scrolled.Value {
+	unmoved, err := scene.Call[*api.Box](ctx, control, script, "reveal")
+	if err == nil && unmoved.Value != nil {
+		return unmoved.Frame.Box(*unmoved.Value), nil
+	}
+	if err == nil {
 		err = catchUp(ctx, page)
 	}
 	if err != nil {

@@ -18,7 +18,7 @@ func (w *Watch) Glance(ctx context.Context, page scene.Page, state states.State,
 	}
 	c, where := w.coverage, api.Where{State: state.Name, Stage: w.theme}
 	w.passing = false
-	if err := w.lookAround(ctx, page, where, &stop{glance: true, early: !last}); err != nil {
+	if err := w.lookAround(ctx, page, where, &stop{glance: true, early: !last, hovered: state.Hovers()}); err != nil {
 		return false, err
 	}
 	for _, t := range w.survey.Texts {

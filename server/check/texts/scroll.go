@@ -22,6 +22,8 @@ type stop struct {
 	centered string
 	// glance says that it is for a state, where the page happens to stand, and early that the page may go on changing.
 	glance, early bool
+	// hovered says that the state is a hover and no more.
+	hovered bool
 	// wanted are the keys of the texts to judge there. It is nil until they have been found.
 	wanted map[string]bool
 	// doubtful are those whose faults may be the scroll's doing, and putOff those that had one.

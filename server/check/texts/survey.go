@@ -46,9 +46,9 @@ type foundIframe struct {
 	Recolored, Behind bool
 }
 
-func find(ctx context.Context, page scene.Page, withSettings bool) (*Survey, error) {
+func find(ctx context.Context, page scene.Page, withSettings, hovered bool) (*Survey, error) {
 	canvas := page.Canvas()
-	documents, err := scene.Inspect[foundDocument](ctx, page, script, "findTexts", canvas.Width, canvas.Height, withSettings)
+	documents, err := scene.Inspect[foundDocument](ctx, page, script, "findTexts", canvas.Width, canvas.Height, withSettings, hovered)
 	if err != nil {
 		return nil, err
 	}

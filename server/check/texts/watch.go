@@ -131,7 +131,7 @@ func (w *Watch) find(ctx context.Context, page scene.Page) (err error) {
 	if err := w.ignored.Apply(ctx, page); err != nil {
 		return err
 	}
-	if w.survey, err = find(ctx, page, w.sparing && !w.unshown); err == nil {
+	if w.survey, err = find(ctx, page, w.sparing && !w.unshown, w.stop != nil && w.stop.hovered); err == nil {
 		w.survey.Untouched = w.state == states.Rest && !w.hasSteps
 	}
 	return err

@@ -10,6 +10,9 @@ let frameRequested = false;
 /** Whether frame callbacks, or promises that they settled, are running. catchUp follows each frame, and ends it. */
 let withinFrame = false;
 
+/** When a timer or a frame callback last ran, or something scrolled. */
+let stirredMs = -Infinity;
+
 /** Set by a step, until the next frame. @type {{last: boolean} | undefined} */
 let stepToAnswer;
 
@@ -25,7 +28,7 @@ function runFrameCallbacks() {
   stepToAnswer = undefined;
   if (!frameCallbacks.size || (!isNewTick && !step)) return;
   lastTickRun = Math.max(tick, lastTickRun);
-  withinFrame = true;
+  [withinFrame, stirredMs] = [true, now];
   for (const [id, { callback, loops }] of [...frameCallbacks]) {
     if ((isNewTick || !loops) && frameCallbacks.delete(id)) runReportingErrors(() => callback(now - bornAtMs));
   }
@@ -82,6 +85,7 @@ const notingTimers = repeats => (original, receiver, [handler, delay, ...rest]) 
     dueMs: pageTime() + delayMs,
     everyMs: repeats ? delayMs : undefined,
     run() {
+      stirredMs = pageTime();
       if (repeats) timer.dueMs = pageTime() + delayMs;
       else timers.delete(id);
       if (typeof handler === 'function') handler.apply(self, rest);

@@ -6,6 +6,7 @@
  * @property {boolean} needsFrame some work ends only once a frame is drawn
  * @property {boolean} undrawn no frame has reached this main document
  * @property {boolean} needsPreparing a picture needs prepareForPicture() first
+ * @property {boolean} loops a frame callback is waiting
  * @property {number} nowMs page time
  * @property {number} audioStopMs see nextAudioStopMs()
  */
@@ -35,6 +36,7 @@ function catchUp(requestEnded, atMs = pageTime()) {
     needsFrame: [...openWork].some(work => work.needsFrame),
     undrawn: !!firstFrameWitness?.pending,
     needsPreparing: canvasInWorker || playheads.size > 0 || audioRuns() || !!hidingSheet,
+    loops: frameCallbacks.size > 0,
     nowMs: pageTime(),
     audioStopMs: nextAudioStopMs(),
   };
@@ -53,19 +55,29 @@ function prepareForPicture() {
 /**
  * How many ms from now no frame can change what follows: 0 where that cannot be shown, and -1 for ever.
  * Call it just after a frame.
+ * @param {number} drawnMs for how long every tick has been drawn, with nothing done to the page
  */
-function idleMs() {
+function idleMs(drawnMs) {
   if (frameCallbacks.size || leashes.size || audioRuns() || [...playheads.keys()].some(media => !media.paused)) return 0;
   const untilTimer = Math.max(0, nextTimerMs() - pageTime());
-  if (untilTimer < 50 || typesHeard.has('scroll') || smoothScrolls) return 0;
+  const mindsScrolling = typesHeard.has('scroll') || smoothScrolls;
+  if (untilTimer < 50 || (mindsScrolling && (hasUnseenTimers || Math.min(drawnMs, pageTime() - stirredMs) < SCROLL_START_MS))) return 0;
   const roots = allRoots();
-  if (motionMayChain(roots) || runningAnimations(roots).some(animation => animation.pending)) return 0;
+  // An animation that resizes a box can scroll what is around it.
+  if (motionMayChain(roots) || runningAnimations(roots).some(animation => mindsScrolling || animation.pending)) return 0;
   return untilTimer === Infinity ? -1 : untilTimer;
 }
 
 /** A smooth scroll moves with frames, and declares nothing. */
 let smoothScrolls = false;
-overhear(self, 'scroll', () => { smoothScrolls = true; });
+overhear(self, 'scroll', () => { [smoothScrolls, stirredMs] = [true, pageTime()]; });
+
+/** Within this long of the call that asks for it, in ms, a smooth scroll has moved and said so. */
+const SCROLL_START_MS = 100;
+
+const documentExtent = () => document.documentElement ? extentOf(document.documentElement) : viewportBox();
+
+const filtersBackdrop = () => allElements().some(element => element.checkVisibility() && getComputedStyle(element).backdropFilter !== 'none');
 
 /** The checks' own scripts, by name. @type {Map<string, object>} */
 const loadedScripts = new Map();
@@ -119,6 +131,7 @@ const toolkit = {
   selectorOf,
   elementAt,
   boxOf,
+  useSheet,
   markCanvas,
   showBackdrop,
   describeMotion,
@@ -134,7 +147,7 @@ const toolkit = {
   rootElement: () => document.documentElement,
   layoutWidth: () => viewportScroller()?.clientWidth ?? 0,
   extentOf,
-  documentExtent: () => document.documentElement ? extentOf(document.documentElement) : viewportBox(),
+  documentExtent,
   clipByScrollers,
   scrollersToTour,
   scrolledExtentOf,
@@ -155,11 +168,12 @@ const toolkit = {
   endReading,
   beginTrial,
   pauseTrial,
+  trialChangedElements,
   markRest,
   undoTrial,
   isAtRest,
-  /** A backdrop filter takes in pixels from around it, so a part of the screen cannot then be drawn alone. */
-  filtersBackdrop: () => allElements().some(element => element.checkVisibility() && getComputedStyle(element).backdropFilter !== 'none'),
+  /** The document's box, or null if a part of it cannot be drawn alone: a backdrop filter takes in pixels from around it. */
+  extentToTile: () => filtersBackdrop() ? null : documentExtent(),
   paintSkipped,
   showAsSeen,
   /** The frames that a browser paints only while they are in the viewport, and that are not. @param {Element | null} canvas */

@@ -31,6 +31,9 @@ const pageChanges = new MutationObserver(records => {
   disturbed = true;
 });
 
+/** It is true where there is no trial to say otherwise. */
+const trialChangedElements = () => trial?.changedMs !== -Infinity;
+
 /** Whether finishing an animation could hide words that it shows only on its way. @param {Animation} animation */
 function mustBeWatched(animation) {
   const { effect } = animation;

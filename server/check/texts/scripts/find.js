@@ -7,6 +7,9 @@ URL.revokeObjectURL(documentName);
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]';
 const POPUPS = '[role=menu], [role=listbox], [role=tooltip]';
 
+/** Glyphs may reach this far from their element's box, in px. */
+const NEAR_VIEW_PX = 100;
+
 /** The last search's texts, those in view first. Go refers to them by index. @type {Texts.Found[]} */
 let foundTexts = [];
 
@@ -34,8 +37,10 @@ class TextSearch {
   /**
    * @param {Element | null} canvas
    * @param {boolean} withSettings whether to tell each text's setting, in place of finding the boxes that may lie over it
+   * @param {Set<Element> | null} only the elements to visit, if not all
    */
-  constructor(canvas, withSettings) {
+  constructor(canvas, withSettings, only) {
+    this.only = only;
     this.withSettings = withSettings;
     const roots = __vernier.allRoots();
     this.canvas = canvas;
@@ -52,7 +57,10 @@ class TextSearch {
     if (element.matches(OPAQUE_ELEMENTS) || element instanceof HTMLOptionElement || style.contentVisibility === 'hidden') return [];
     if (element instanceof HTMLDetailsElement && !element.open) return [...element.querySelectorAll(':scope > summary')];
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-    return assigned.length ? assigned : [...(this.shadows.get(element) ?? element).childNodes];
+    if (assigned.length) return assigned;
+    const children = []; // an iterator of childNodes is several times as slow
+    for (let child = (this.shadows.get(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+    return children;
   }
 
   /**
@@ -62,8 +70,10 @@ class TextSearch {
    * @param {boolean} onCanvas
    */
   visit(element, outer, key, onCanvas) {
+    if (this.only && !this.only.has(element)) return;
     const style = getComputedStyle(element);
-    if (style.display === 'none' || !style.display) return;
+    const { display } = style;
+    if (display === 'none' || !display) return;
     const place = placeWithin(element, style, outer, false);
     if (place.opacity === 0) return;
     place.disabled ||= this.labels.has(element);
@@ -148,8 +158,9 @@ class TextSearch {
     const marked = style.display.includes('list-item') && style.listStylePosition === 'outside';
     for (const part of /** @type {Texts.Part[]} */ (['::before', '::after', ...marked ? ['::marker'] : []])) {
       const own = getComputedStyle(element, part);
+      if (own.content === 'none') continue;
       const words = generatedWords(own, part);
-      if ((!words && own.content === 'none') || own.display === 'none' || own.visibility !== 'visible') continue;
+      if (own.display === 'none' || own.visibility !== 'visible') continue;
       const within = placeWithin(element, own, place, true);
       this.notePaint(element, part, own, within);
       if (words) this.add(element, part, own, within, key, words, []);
@@ -255,6 +266,19 @@ function liesOver({ element, edges }, lines) {
   });
 }
 
+/** The elements that are in the viewport or near it, and those around them. */
+function elementsInView() {
+  const near = grownEdges([0, 0, innerWidth, innerHeight], NEAR_VIEW_PX);
+  /** @type {Set<Element>} */
+  const found = new Set();
+  for (const element of __vernier.allElements()) {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    if (right < near[0] || bottom < near[1] || left > near[2] || top > near[3]) continue;
+    for (let at = /** @type {Element | null} */ (element); at && !found.has(at); at = __vernier.parentOf(at)) found.add(at);
+  }
+  return found;
+}
+
 /** The last search. @type {TextSearch | undefined} */
 let lastSearch;
 
@@ -263,12 +287,14 @@ let lastSearch;
  * @param {number} width of the canvas
  * @param {number} height
  * @param {boolean} withSettings
+ * @param {boolean} hovered all that was done to the page is a hover. Its styles end as the pointer moves on, so what is far from view is left out.
  */
-function findTexts(canvas, width, height, withSettings) {
-  knownMetrics.clear();
+function findTexts(canvas, width, height, withSettings, hovered) {
+  forgetMetricsOfOldFonts();
   searches++;
-  const search = new TextSearch(canvas, withSettings);
-  if (document.documentElement) search.visit(document.documentElement, viewportPlace(width, height), '', !canvas);
+  const search = new TextSearch(canvas, withSettings, hovered && !__vernier.trialChangedElements() ? elementsInView() : null);
+  const [beside, above] = !canvas && width === innerWidth && height === innerHeight ? [NEAR_VIEW_PX, NEAR_VIEW_PX] : [width, height];
+  if (document.documentElement) search.visit(document.documentElement, viewportPlace(beside, above), '', !canvas);
   search.keepRealCovers();
   const away = search.away.map(text => ({ key: text.key, looks: search.looksOf(text), behind: search.isBehindDialog(text.element, text.place) }));
   [lastSearch, foundTexts] = [search, [...search.texts, ...search.away]];

@@ -2,10 +2,22 @@
 
 const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }));
 const textRange = document.createRange();
-const graphemes = new Intl.Segmenter();
 
-/** Forgotten at each search, since a font may have loaded. @type {Map<string, TextMetrics>} */
+/** Made when first needed, as that takes several ms. @type {Intl.Segmenter | undefined} */
+let graphemes;
+
+/** @type {Map<string, TextMetrics>} */
 const knownMetrics = new Map();
+
+/** The fonts that had loaded when those were taken. @type {FontFace[]} */
+let measuredFonts = [];
+
+function forgetMetricsOfOldFonts() {
+  const MOST_KEPT = 20_000;
+  const loaded = [...document.fonts].filter(font => font.status === 'loaded');
+  if (knownMetrics.size > MOST_KEPT || loaded.length !== measuredFonts.length || loaded.some((font, i) => font !== measuredFonts[i])) knownMetrics.clear();
+  measuredFonts = loaded;
+}
 
 /** @type {(style: CSSStyleDeclaration) => string} */
 const fontOf = style => `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
@@ -67,7 +79,8 @@ function characterBoxes(text) {
   const trim = inkTrimmer(text);
   const spacing = text.upright ? Math.max(0, parseFloat(text.style.letterSpacing) || 0) * text.scale : 0;
   return text.nodes.flatMap(node => {
-    const characters = /^[\0-\u02ff]*$/.test(node.data) ? [...node.data].map((segment, index) => ({ segment, index })) : [...graphemes.segment(node.data)];
+    const characters = /^[\0-\u02ff]*$/.test(node.data) ? [...node.data].map((segment, index) => ({ segment, index }))
+      : [...(graphemes ??= new Intl.Segmenter()).segment(node.data)];
     return characters.flatMap(({ segment, index }) => {
       const rect = /\S/.test(segment) && rectsOf(node, index, index + segment.length).at(-1);
       if (!rect) return [];

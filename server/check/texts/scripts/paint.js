@@ -2,6 +2,7 @@
 
 const TEXT_MARK = 'data-vernier-text';
 const ALL_PARTS = '*, ::before, ::after, ::marker, ::placeholder, ::file-selector-button';
+const BOX_PARTS = ['', '::before', '::after'];
 
 /** The elements with an animation or a transition that will end. @type {Set<Element | null>} */
 const passingTargets = new Set();
@@ -36,11 +37,20 @@ function holdStill(canvas, spareMs) {
   return passingTargets.size > 0;
 }
 
+const INSTANT = ['transition-duration: 0s', 'transition-delay: 0s'];
+
+/** @type {(selector: string, declarations: string[]) => string} */
+const overriding = (selector, declarations) => `${selector} { ${declarations.map(one => `${one} !important`).join(';')} }`;
+
 const paintSheet = new CSSStyleSheet();
 const instantSheet = new CSSStyleSheet();
+instantSheet.replaceSync(`@layer { ${overriding(ALL_PARTS, INSTANT)} }`);
 
-/** Whether the texts that are not marked are left as they are, which spares the page a restyling of every element. */
-let paintsAlone = false;
+/** Its rules match only what is marked, and it stays in the page: any change of sheets restyles every element. */
+const aloneSheet = new CSSStyleSheet();
+
+/** The rules of aloneSheet, by the word that they look for. @type {Map<string, string>} */
+const aloneRules = new Map();
 
 /** @type {(Document | ShadowRoot)[]} */
 let paintedRoots = [];
@@ -48,18 +58,17 @@ let paintedRoots = [];
 /** @type {Map<Element, string>} */
 const textMarks = new Map();
 
-/**
- * Each way in which some text is to be painted, by the word that marks it.
- * @type {Map<string, {part: string, svg: boolean, outlined: boolean, layer: number, widen: number}>}
- */
+/** @typedef {{part: string, svg: boolean, outlined: boolean, layer: number, widen: number}} Brush */
+
+/** Each way in which some text is to be painted, by the word that marks it. @type {Map<string, Brush>} */
 const brushes = new Map();
 
 /**
- * @param {Element | null} _
  * @param {Record<string, [index: number, layer: number][]>} layers by document
  * @param {number} widenPx how much wider to draw every stroke of a glyph, in CSS px as drawn
+ * @param {string} suffix of every brush's word
  */
-function markTexts(_, layers, widenPx) {
+function markElements(layers, widenPx, suffix) {
   /** @type {(element: Element, word: string) => unknown} */
   const mark = (element, word) => textMarks.set(element, `${textMarks.get(element) ?? ''} ${word}`);
   for (const [index, layer] of layers[documentName] ?? []) {
@@ -68,7 +77,7 @@ function markTexts(_, layers, widenPx) {
     const svg = element instanceof SVGElement;
     const { outlined } = paintOf(element, style);
     const widen = outlined ? 0 : Number((widenPx / Math.max(scale, svg ? 0.01 : 0.25)).toPrecision(2));
-    const word = [part, svg, outlined, layer, widen].join();
+    const word = [part, svg, outlined, layer, widen, suffix].join();
     // A marker cannot be given a fill, and takes its element's.
     brushes.set(word, { part: part === '::marker' ? '' : part, svg, outlined, layer, widen });
     mark(element, word);
@@ -76,39 +85,55 @@ function markTexts(_, layers, widenPx) {
     else if (place.stencil) mark(place.stencil, 'stencil');
   }
   for (const [element, words] of textMarks) element.setAttribute(TEXT_MARK, words);
-  const changing = paintsAlone ? ['', ' *'].flatMap(inner => ['', '::before', '::after'].map(part => `[${TEXT_MARK}]${inner}${part}`)) : ALL_PARTS;
-  instantSheet.replaceSync(`@layer { ${changing} { transition-duration: 0s !important; transition-delay: 0s !important } }`);
+}
+
+/**
+ * Makes ready for paintTexts.
+ * @param {Element | null} _
+ * @param {Record<string, [index: number, layer: number][]>} layers
+ * @param {number} widenPx
+ */
+function markTexts(_, layers, widenPx) {
+  markElements(layers, widenPx, '');
   paintedRoots = __vernier.allRoots();
   for (const root of paintedRoots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, instantSheet, paintSheet];
 }
 
 /**
- * Draws the texts of one layer in a colour, and no others. The color property stays, and with it shadows, borders and icons.
+ * The color property stays, and with it shadows, borders and icons.
+ * @param {string} word
+ * @param {Brush} brush
+ * @param {string} paint
+ */
+function brushRule(word, { part, svg, outlined, widen }, paint) {
+  const [fill, stroke, width] = svg ? ['fill', 'stroke', 'stroke-width'] :
+    ['-webkit-text-fill-color', '-webkit-text-stroke-color', '-webkit-text-stroke-width'];
+  const declarations = [`${fill}: ${paint}`, `${stroke}: ${widen || outlined ? paint : 'transparent'}`];
+  if (widen) declarations.push(`${width}: ${widen}px`);
+  if (svg) declarations.push('fill-opacity: 1', 'stroke-opacity: 1');
+  return overriding(`[${TEXT_MARK}~="${word}"]${part}`, declarations);
+}
+
+/**
+ * Draws the texts of one layer in a colour, and no others.
  * @param {Element | null} _
  * @param {number} layer
  * @param {string} color
  * @param {boolean} uncovered whether the boxes that may lie over texts paint nothing
  */
 function paintTexts(_, layer, color, uncovered) {
-  /** @type {(selector: string, declarations: string[]) => string} */
-  const rule = (selector, declarations) => `${selector} { ${declarations.map(one => `${one} !important`).join(';')} }`;
-  const rules = paintsAlone ? [] : [
-    rule(ALL_PARTS, ['-webkit-text-fill-color: transparent', '-webkit-text-stroke-color: transparent']),
-    ...['', '::before', '::after'].map(part => rule(`[${TEXT_MARK}~="stencil${part}"]${part}`, ['background-image: none', 'background-color: transparent'])),
+  /** @type {(word: string, declarations: string[]) => string[]} */
+  const forParts = (word, declarations) => BOX_PARTS.map(part => overriding(`[${TEXT_MARK}~="${word}${part}"]${part}`, declarations));
+  const rules = [
+    overriding(ALL_PARTS, ['-webkit-text-fill-color: transparent', '-webkit-text-stroke-color: transparent']),
+    ...forParts('stencil', ['background-image: none', 'background-color: transparent']),
   ];
   if (uncovered) {
-    const unpainted = ['background: none', 'border-color: transparent', 'box-shadow: none', 'backdrop-filter: none'];
-    rules.push(...['', '::before', '::after'].map(part => rule(`[${TEXT_MARK}~="box${part}"]${part}`, unpainted)));
-    rules.push(rule(`[${TEXT_MARK}~="picture"]`, ['visibility: hidden']));
+    rules.push(...forParts('box', ['background: none', 'border-color: transparent', 'box-shadow: none', 'backdrop-filter: none']));
+    rules.push(overriding(`[${TEXT_MARK}~="picture"]`, ['visibility: hidden']));
   }
-  for (const [word, { part, svg, outlined, widen, layer: own }] of [...brushes].sort(([, a], [, b]) => Number(a.layer === layer) - Number(b.layer === layer))) {
-    const paint = own === layer ? color : 'transparent';
-    const [fill, stroke, width] = svg ? ['fill', 'stroke', 'stroke-width'] :
-      ['-webkit-text-fill-color', '-webkit-text-stroke-color', '-webkit-text-stroke-width'];
-    const declarations = [`${fill}: ${paint}`, `${stroke}: ${widen || outlined ? paint : 'transparent'}`];
-    if (widen) declarations.push(`${width}: ${widen}px`);
-    if (svg) declarations.push('fill-opacity: 1', 'stroke-opacity: 1');
-    rules.push(rule(`[${TEXT_MARK}~="${word}"]${part}`, declarations));
+  for (const [word, brush] of [...brushes].sort(([, a], [, b]) => Number(a.layer === layer) - Number(b.layer === layer))) {
+    rules.push(brushRule(word, brush, brush.layer === layer ? color : 'transparent'));
   }
   paintSheet.replaceSync(`@layer { ${rules.join('\n')} }`);
 }
@@ -121,15 +146,20 @@ function paintTexts(_, layer, color, uncovered) {
  * @param {string} color
  */
 function paintAlone(_, layers, widenPx, color) {
-  paintsAlone = true;
-  markTexts(null, layers, widenPx);
-  paintTexts(null, 0, color, false);
+  markElements(layers, widenPx, color);
+  const known = aloneRules.size;
+  for (const [word, brush] of brushes) aloneRules.set(word, brushRule(word, brush, color));
+  if (aloneRules.size > known) {
+    const marked = ['', ' *'].flatMap(inner => BOX_PARTS.map(part => `[${TEXT_MARK}]${inner}${part}`));
+    aloneSheet.replaceSync(`@layer { ${overriding(marked.join(), INSTANT)} ${[...aloneRules.values()].join('\n')} }`);
+  }
+  for (const root of __vernier.allRoots()) __vernier.useSheet(root, aloneSheet, true);
 }
 
 function unpaintTexts() {
-  paintsAlone = false;
-  if (!paintedRoots.length) return;
-  paintSheet.replaceSync('');
+  if (!paintedRoots.length && !textMarks.size) return;
+  if (paintedRoots.length) paintSheet.replaceSync('');
+  for (const element of textMarks.keys()) element.setAttribute(TEXT_MARK, '');
   document.documentElement.getBoundingClientRect(); // the colours go back while no transition can start, which the marks see to
   for (const element of textMarks.keys()) element.removeAttribute(TEXT_MARK);
   for (const root of paintedRoots.splice(0)) root.adoptedStyleSheets = root.adoptedStyleSheets.filter(sheet => sheet !== paintSheet && sheet !== instantSheet);

@@ -24,8 +24,8 @@ function viewportOwner() {
 }
 
 /**
- * @param {number} width of the canvas, which can reach past the outermost viewport
- * @param {number} height
+ * @param {number} width how far the canvas can reach past the outermost viewport, sideways
+ * @param {number} height and up or down
  * @returns {Texts.Place}
  */
 function viewportPlace(width, height) {
@@ -138,7 +138,7 @@ function placeWithin(element, style, outer, pseudo) {
   };
 }
 
-/** @param {CSSStyleDeclaration} style */
+/** @param {Pick<CSSStyleDeclaration, 'backgroundColor' | 'backgroundImage'>} style */
 const hasBackground = style => style.backgroundColor !== 'rgba(0, 0, 0, 0)' || style.backgroundImage !== 'none';
 
 /**
@@ -146,7 +146,7 @@ const hasBackground = style => style.backgroundColor !== 'rgba(0, 0, 0, 0)' || s
  * @param {string} outer
  */
 function backdropWithin(style, outer) {
-  if (!hasBackground(style)) return outer;
   const { backgroundColor, backgroundImage } = style;
+  if (!hasBackground({ backgroundColor, backgroundImage })) return outer;
   return (backgroundColor.startsWith('rgb(') ? '' : outer) + backgroundColor + backgroundImage.slice(-80);
 }
