@@ -112,6 +112,13 @@ func (h held) Call(ctx context.Context, script scene.Script, function string, ar
 	})
 }
 
+func (h held) Frame(ctx context.Context) (scene.Frame, error) {
+	return about(ctx, h, func(ctx context.Context) (scene.Frame, error) {
+		at, err := h.page.place(ctx, h.in)
+		return h.page.frameAt(at), err
+	})
+}
+
 func (h held) ID(ctx context.Context) (int64, error) {
 	return about(ctx, h, func(ctx context.Context) (int64, error) {
 		described, err := browser.Call(ctx, h.page.session, describeTree, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(h.handle), Depth: new(int64(0))})

@@ -82,8 +82,8 @@ func (p *Page) doUnaimed(ctx context.Context, do func(context.Context) error, la
 	if err := p.scrollUnclipped(ctx); err != nil {
 		return err
 	}
-	if _, err := callEverywhere[struct{}](ctx, p, "answerStep", last); err != nil {
-		return err
+	for _, in := range p.watch.documents() { // not waited for: the page takes it ahead of what show sends
+		p.start(in, "answerStep", true, last)
 	}
 	return p.clock.show(ctx)
 }

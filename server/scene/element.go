@@ -49,6 +49,8 @@ type Ignorer interface {
 type Element interface {
 	// Call calls a function of a script with the element; args follow as JSON.
 	Call(ctx context.Context, script Script, function string, args ...any) (Answer[json.RawMessage], error)
+	// Frame is where the element's document lies now.
+	Frame(ctx context.Context) (Frame, error)
 	// ID is the same for two Elements that are one. It is never 0.
 	ID(ctx context.Context) (int64, error)
 	// Accessible is the element's node in the browser's accessibility tree.

@@ -190,10 +190,19 @@
   /** @param {Element} control */
   const hasFocus = control => (stopOf(control) ?? control).matches(':focus-within');
 
+  /** It is false if there was nothing to do. @type {(control: Element, on: boolean) => boolean} */
+  function setFocus(control, on) {
+    hurriedKeyframes = false;
+    /** @type {HTMLElement | undefined} */ (focusedElement())?.blur();
+    if (on) /** @type {HTMLElement} */ (stopOf(control) ?? control).focus?.(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
+    return !on || hasFocus(control);
+  }
+
   return {
     controls,
     hurry,
     hasFocus,
+    setFocus,
     name: selectorOf,
     box: (/** @type {Element} */ control) => boxOf(faceOf(control)),
 
@@ -336,12 +345,14 @@
     isMarkedByArrows: control => control.matches('[role~=option], [role~=menuitem]') &&
       [...arrowResults].some(([root, { shows }]) => shows && encloses(root, control)),
 
-    /** It is false if there was nothing to do. @type {(control: Element, on: boolean) => boolean} */
-    setFocus(control, on) {
-      hurriedKeyframes = false;
-      /** @type {HTMLElement | undefined} */ (focusedElement())?.blur();
-      if (on) /** @type {HTMLElement} */ (stopOf(control) ?? control).focus?.(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
-      return !on || hasFocus(control);
+    /**
+     * setFocus and hurry in one, where only styles can answer. It is false, with nothing done, where a script could.
+     * @type {(control: Element, on: boolean) => boolean}
+     */
+    setFocusUnheard(control, on) {
+      if (self !== top || __vernier.hearsFocus() || !setFocus(control, on)) return false;
+      hurry();
+      return hasFocus(control) === on;
     },
   };
 })()

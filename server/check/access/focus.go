@@ -54,7 +54,16 @@ func (a *audit) tryFocus(ctx context.Context) error {
 
 // compareFocus looks near the control first, where nearly every ring is, and at the whole screen only if it finds none.
 func (a *audit) compareFocus(ctx context.Context, c *candidate) (err error) {
-	if c.ring, err = a.ringOf(ctx, c, true); err == nil && c.ring == ringLate && a.request.View.Clock != api.ClockReal {
+	isVirtual := a.request.View.Clock != api.ClockReal
+	if isVirtual {
+		if c.ring, err = a.ringOf(ctx, c, true, a.moveFocusUnheard); err != nil || c.ring == ringShows {
+			return err
+		}
+	}
+	if c.ring == ringUntried {
+		c.ring, err = a.ringOf(ctx, c, true, a.moveFocus)
+	}
+	if err == nil && c.ring == ringLate && isVirtual {
 		c.ring, err = a.ringAnywhere(ctx, c)
 	}
 	if err != nil || c.ring != ringLate || !c.tabbed {
@@ -82,11 +91,11 @@ func (a *audit) ringAnywhere(ctx context.Context, c *candidate) (_ ring, err err
 	case !redrawn:
 		return ringLate, nil
 	}
-	return a.ringOf(ctx, c, false)
+	return a.ringOf(ctx, c, false, a.moveFocus)
 }
 
-func (a *audit) ringOf(ctx context.Context, c *candidate, near bool) (ring, error) {
-	if took, err := a.moveFocus(ctx, c.element, true); err != nil || !took {
+func (a *audit) ringOf(ctx context.Context, c *candidate, near bool, moveFocus focusMover) (ring, error) {
+	if took, err := moveFocus(ctx, c.element, true); err != nil || !took {
 		return ringUntried, err
 	}
 	box, err := reveal(ctx, a.page, c.element)
@@ -107,7 +116,7 @@ func (a *audit) ringOf(ctx context.Context, c *candidate, near bool) (ring, erro
 	if err != nil {
 		return ringUntried, err
 	}
-	if let, err := a.moveFocus(ctx, c.element, false); err != nil || !let {
+	if let, err := moveFocus(ctx, c.element, false); err != nil || !let {
 		return ringUntried, err
 	}
 	plain, err := a.page.PictureOf(ctx, area)
@@ -148,7 +157,15 @@ func (c *candidate) noRing() string {
 	return "looks the same with the focus as without."
 }
 
-// moveFocus gives a control the focus or takes it away, and says whether the page let it.
+// focusMover gives a control the focus or takes it away, and says whether the page let it.
+type focusMover func(ctx context.Context, control scene.Element, on bool) (bool, error)
+
+// moveFocusUnheard draws no frame, and so refuses a page whose scripts could answer.
+func (a *audit) moveFocusUnheard(ctx context.Context, control scene.Element, on bool) (bool, error) {
+	moved, err := scene.Call[bool](ctx, control, script, "setFocusUnheard", on)
+	return moved.Value, err
+}
+
 func (a *audit) moveFocus(ctx context.Context, control scene.Element, on bool) (bool, error) {
 	if moved, err := scene.Call[bool](ctx, control, script, "setFocus", on); err != nil || !moved.Value {
 		return false, err

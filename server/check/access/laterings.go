@@ -56,7 +56,7 @@ func (a *audit) retryAtPeace(ctx context.Context) error {
 		if quiet, err := a.awaitPeace(ctx, len(late)+2); err != nil || !quiet {
 			return err
 		}
-		ring, err := a.ringOf(ctx, c, true)
+		ring, err := a.ringOf(ctx, c, true, a.moveFocus)
 		if err != nil {
 			return err
 		}

@@ -91,11 +91,10 @@ func (a *audit) aim(ctx context.Context, c *candidate) error {
 }
 
 func (a *audit) hitAt(ctx context.Context, c *candidate, at api.Offset) (hit, error) {
-	placed, err := c.element.Call(ctx, script, "box")
+	frame, err := c.element.Frame(ctx)
 	if err != nil {
 		return hit{}, err
 	}
-	frame := placed.Frame
 	met, err := scene.Call[hit](ctx, c.element, script, "hit", (at.X-frame.X)/frame.ScaleX, (at.Y-frame.Y)/frame.ScaleY)
 	if err != nil || frame.Prefix == "" {
 		return met.Value, err

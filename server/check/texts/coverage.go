@@ -27,7 +27,7 @@ type coverage struct {
 	met map[placed]bool
 	// pending are the texts of the last survey that are not examined, in the order of the document.
 	pending []*Text
-	// looks is how each text of the last survey looked.
+	// looks is how each text looked when a survey last took it in.
 	looks map[string]string
 	// small are the keys of texts that have been wholly in view.
 	small map[string]bool
@@ -42,6 +42,7 @@ type coverage struct {
 func newCoverage() *coverage {
 	return &coverage{
 		examined: map[appearance]bool{}, unreached: map[appearance]bool{}, unread: map[string]*Text{}, met: map[placed]bool{},
+		looks: map[string]string{},
 		small: map[string]bool{}, drawn: map[string]bool{}, shown: map[string]bool{}, away: map[string]bool{}, covered: map[string]bool{},
 	}
 }
@@ -76,7 +77,9 @@ func (c *coverage) see(s *Survey, judged []*Text) {
 	for _, t := range s.behind {
 		c.covered[t.Key] = true
 	}
-	c.pending, c.looks = nil, map[string]string{}
+	if c.pending = nil; s.scope == wholePage {
+		clear(c.looks)
+	}
 	for _, t := range s.Texts {
 		c.shown[t.Key], c.looks[t.Key] = true, t.Looks
 		for _, one := range t.Copies {

@@ -18,7 +18,11 @@ func (w *Watch) Glance(ctx context.Context, page scene.Page, state states.State,
 	}
 	c, where := w.coverage, api.Where{State: state.Name, Stage: w.theme}
 	w.passing = false
-	if err := w.lookAround(ctx, page, where, &stop{glance: true, early: !last, hovered: state.Hovers()}); err != nil {
+	at := &stop{glance: true, early: !last}
+	if state.Hovers() {
+		at.scope = hovered
+	}
+	if err := w.lookAround(ctx, page, where, at); err != nil {
 		return false, err
 	}
 	for _, t := range w.survey.Texts {

@@ -16,14 +16,23 @@ const (
 	maxCentered = 40
 )
 
+// scope is how much of a page a search takes in. findTexts in scripts/find.js reads it.
+type scope string
+
+const (
+	wholePage scope = ""
+	inView    scope = "view"
+	// hovered is inView unless a script has changed an element, since the styles of a hover end as the pointer moves on.
+	hovered scope = "hover"
+)
+
 // stop is one place that the page has been scrolled to.
 type stop struct {
 	// centered is the key of the text that it is for, if it is for one.
 	centered string
 	// glance says that it is for a state, where the page happens to stand, and early that the page may go on changing.
 	glance, early bool
-	// hovered says that the state is a hover and no more.
-	hovered bool
+	scope         scope
 	// wanted are the keys of the texts to judge there. It is nil until they have been found.
 	wanted map[string]bool
 	// doubtful are those whose faults may be the scroll's doing, and putOff those that had one.
@@ -92,7 +101,7 @@ func (w *Watch) seekPending(ctx context.Context, page scene.Page, where api.Wher
 
 // refresh finds the texts again, as what is out of view can change with no picture showing it.
 func (w *Watch) refresh(ctx context.Context, page scene.Page) error {
-	err := w.find(ctx, page)
+	err := w.find(ctx, page, wholePage)
 	if err == nil {
 		w.coverage.see(w.survey, nil)
 	}
@@ -108,7 +117,11 @@ func (w *Watch) tour(ctx context.Context, page scene.Page, where api.Where, whol
 			c.cutScrollers = max(c.cutScrollers, 1)
 			return false, nil
 		}
-		err := w.lookAround(ctx, page, where, &stop{})
+		at := &stop{}
+		if whole { // every screen gets its turn, and the whole page is searched again at the end
+			at.scope = inView
+		}
+		err := w.lookAround(ctx, page, where, at)
 		for _, t := range w.stop.within(w.survey.Texts) {
 			putOff[t.Key] = putOff[t.Key] || w.stop.putOff[t.Key]
 			if t.Veiled || !t.Overlaid {

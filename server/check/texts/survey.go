@@ -20,7 +20,8 @@ type Survey struct {
 	// Untouched says that nothing has been done to the page but scrolling.
 	Untouched bool
 
-	page scene.Page
+	page  scene.Page
+	scope scope
 	// Of these only the key and the looks are known.
 	away, behind, unpainted []*Text // scrolling would show them; a modal dialog is open; they have no colour
 }
@@ -46,13 +47,13 @@ type foundIframe struct {
 	Recolored, Behind bool
 }
 
-func find(ctx context.Context, page scene.Page, withSettings, hovered bool) (*Survey, error) {
+func find(ctx context.Context, page scene.Page, withSettings bool, within scope) (*Survey, error) {
 	canvas := page.Canvas()
-	documents, err := scene.Inspect[foundDocument](ctx, page, script, "findTexts", canvas.Width, canvas.Height, withSettings, hovered)
+	documents, err := scene.Inspect[foundDocument](ctx, page, script, "findTexts", canvas.Width, canvas.Height, withSettings, within)
 	if err != nil {
 		return nil, err
 	}
-	s := &Survey{page: page, Scale: canvas.Scale}
+	s := &Survey{page: page, scope: within, Scale: canvas.Scale}
 	iframes := map[string]foundIframe{"": {Opacity: 1}}
 	for i, document := range documents {
 		prefix := document.Frame.Prefix

@@ -127,11 +127,11 @@ func (w *Watch) beginState() {
 	w.picture, w.looks = nil, map[string]*look{}
 }
 
-func (w *Watch) find(ctx context.Context, page scene.Page) (err error) {
+func (w *Watch) find(ctx context.Context, page scene.Page, within scope) (err error) {
 	if err := w.ignored.Apply(ctx, page); err != nil {
 		return err
 	}
-	if w.survey, err = find(ctx, page, w.sparing && !w.unshown, w.stop != nil && w.stop.hovered); err == nil {
+	if w.survey, err = find(ctx, page, w.sparing && !w.unshown, within); err == nil {
 		w.survey.Untouched = w.state == states.Rest && !w.hasSteps
 	}
 	return err
@@ -141,7 +141,7 @@ func (w *Watch) held(ctx context.Context, page scene.Page, where api.Where, laye
 	// At a stop the texts are found first, since there may be none that is worth a picture.
 	arrives := w.stop != nil && w.stop.wanted == nil
 	if arrives {
-		if err := w.find(ctx, page); err != nil {
+		if err := w.find(ctx, page, w.stop.scope); err != nil {
 			return err
 		}
 		if !w.stop.choose(w.survey, w.coverage) {
@@ -160,7 +160,7 @@ func (w *Watch) held(ctx context.Context, page scene.Page, where api.Where, laye
 	// A page gives the very same picture for as long as its pixels stay the same.
 	if w.current = arrives || layer != w.picture || passing != w.passing; w.current {
 		if !arrives {
-			if err := w.find(ctx, page); err != nil {
+			if err := w.find(ctx, page, wholePage); err != nil {
 				return err
 			}
 		}

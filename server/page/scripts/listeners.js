@@ -3,6 +3,7 @@
 const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
 const MOVE_EVENTS = ['mousemove', 'pointermove'];
 const HOVER_EVENTS = ['mouse', 'pointer'].flatMap(kind => ['over', 'enter', 'move', 'out', 'leave'].map(what => kind + what));
+const FOCUS_EVENTS = ['focus', 'blur', 'focusin', 'focusout', 'selectionchange'];
 const ANIMATION_EVENTS = [
   'animationstart', 'animationiteration', 'animationend', 'animationcancel', 'webkitAnimationEnd', 'webkitTransitionEnd',
   'transitionrun', 'transitionstart', 'transitionend', 'transitioncancel', 'finish', 'beginEvent', 'repeatEvent', 'endEvent',
@@ -29,7 +30,7 @@ wrapMethod(EventTarget.prototype, 'addEventListener', (original, target, args) =
 });
 
 for (const owner of [self, Document.prototype, HTMLElement.prototype, SVGElement.prototype, Animation.prototype]) {
-  for (const type of [...ANIMATION_EVENTS, ...HOVER_EVENTS]) {
+  for (const type of [...ANIMATION_EVENTS, ...HOVER_EVENTS, ...FOCUS_EVENTS]) {
     wrapAccessor(owner, `on${type.toLowerCase()}`, native => ({
       set(target, handler) {
         typesHeard.add(type);

@@ -134,6 +134,8 @@ const toolkit = {
   useSheet,
   markCanvas,
   showBackdrop,
+  /** Whether any script could answer a move of the focus at once. */
+  hearsFocus: () => frameCallbacks.size > 0 || listensFor(FOCUS_EVENTS, allRoots()),
   describeMotion,
   findMoments,
   missingCodePoints,

@@ -287,13 +287,15 @@ let lastSearch;
  * @param {number} width of the canvas
  * @param {number} height
  * @param {boolean} withSettings
- * @param {boolean} hovered all that was done to the page is a hover. Its styles end as the pointer moves on, so what is far from view is left out.
+ * @param {'' | 'view' | 'hover'} scope see scope in scroll.go
  */
-function findTexts(canvas, width, height, withSettings, hovered) {
+function findTexts(canvas, width, height, withSettings, scope) {
   forgetMetricsOfOldFonts();
   searches++;
-  const search = new TextSearch(canvas, withSettings, hovered && !__vernier.trialChangedElements() ? elementsInView() : null);
-  const [beside, above] = !canvas && width === innerWidth && height === innerHeight ? [NEAR_VIEW_PX, NEAR_VIEW_PX] : [width, height];
+  const showsViewport = !canvas && width === innerWidth && height === innerHeight;
+  const narrow = showsViewport && (scope === 'view' || (scope === 'hover' && !__vernier.trialChangedElements()));
+  const search = new TextSearch(canvas, withSettings, narrow ? elementsInView() : null);
+  const [beside, above] = showsViewport ? [NEAR_VIEW_PX, NEAR_VIEW_PX] : [width, height];
   if (document.documentElement) search.visit(document.documentElement, viewportPlace(beside, above), '', !canvas);
   search.keepRealCovers();
   const away = search.away.map(text => ({ key: text.key, looks: search.looksOf(text), behind: search.isBehindDialog(text.element, text.place) }));
