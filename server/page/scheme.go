@@ -29,7 +29,8 @@ func (p *Page) MayAnswerScheme(ctx context.Context) (bool, error) {
 		// Nearly every page has a sheet from another origin, for its fonts, so the sheets are read as they came over the wire.
 		for _, id := range p.watch.styleSheets()[p.schemelessSheets:] {
 			body, kept, err := p.bodyOf(ctx, id)
-			if err != nil || !kept || mentionsScheme.Match(bytes.ToLower(body)) {
+			// The plain search is many times as quick as the pattern.
+			if css := bytes.ToLower(body); err != nil || !kept || (bytes.Contains(css, []byte("color-scheme")) && mentionsScheme.Match(css)) {
 				return true, err
 			}
 			p.schemelessSheets++

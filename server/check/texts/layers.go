@@ -132,9 +132,9 @@ func (s *Survey) CloseLayers(ctx context.Context, wanted []*Text, widen float64,
 
 // Marked pictures the part of the canvas that holds some texts, with those in a colour and widened, and all else as it is.
 func (s *Survey) Marked(ctx context.Context, wanted []*Text, widen float64, color string) (marked *image.NRGBA, err error) {
-	marks := map[string][][2]int{}
+	marks := map[string][]int{}
 	for _, t := range wanted {
-		marks[t.document] = append(marks[t.document], [2]int{t.index, 0})
+		marks[t.document] = append(marks[t.document], t.index)
 	}
 	if _, err = s.page.Inspect(ctx, script, "paintAlone", marks, widen/s.Scale, color); err == nil {
 		marked, err = s.page.PictureOf(ctx, s.around(wanted, widen))
@@ -164,17 +164,27 @@ type painting struct {
 	area            image.Rectangle // the part of the canvas that is pictured
 }
 
+// layersIn gives, by document, the index and the layer of each text that may reach into an area. Restyling the rest would only cost time.
+func (s *Survey) layersIn(area image.Rectangle) map[string][][2]int {
+	marks := map[string][][2]int{}
+	for _, t := range s.Texts {
+		if t.Box().Pixels(s.Scale).Inset(-int(max(t.DrawnPx, fringe) * s.Scale)).Overlaps(area) {
+			for _, one := range append([]*Text{t}, t.Copies...) {
+				marks[one.document] = append(marks[one.document], [2]int{one.index, t.layer})
+			}
+		}
+	}
+	for _, t := range s.behind {
+		marks[t.document] = append(marks[t.document], [2]int{t.index, MaxLayers})
+	}
+	return marks
+}
+
 func (s *Survey) layers(ctx context.Context, wanted []*Text, how painting, look func(Layer)) (tooDeep []*Text, err error) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
 	stack(s.Texts)
-	marks := map[string][][2]int{}
-	for _, t := range s.Texts {
-		for _, one := range append([]*Text{t}, t.Copies...) {
-			marks[one.document] = append(marks[one.document], [2]int{one.index, t.layer})
-		}
-	}
 	var layers [MaxLayers]Layer
 	for _, t := range wanted {
 		if t.layer < MaxLayers {
@@ -183,7 +193,7 @@ func (s *Survey) layers(ctx context.Context, wanted []*Text, how painting, look 
 			tooDeep = append(tooDeep, t)
 		}
 	}
-	_, err = s.page.Inspect(ctx, script, "markTexts", marks, how.widen/s.Scale)
+	_, err = s.page.Inspect(ctx, script, "markTexts", s.layersIn(how.area), how.widen/s.Scale)
 	paint := func(layer int, color string) (picture *image.NRGBA) {
 		if err == nil {
 			_, err = s.page.Inspect(ctx, script, "paintTexts", layer, color, how.uncovered)

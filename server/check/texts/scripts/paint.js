@@ -1,8 +1,8 @@
 // Draws the texts that were found in other colours, with all else standing still, and puts everything back.
 
 const TEXT_MARK = 'data-vernier-text';
-const ALL_PARTS = '*, ::before, ::after, ::marker, ::placeholder, ::file-selector-button';
 const BOX_PARTS = ['', '::before', '::after'];
+const ALL_PARTS = [...BOX_PARTS, '::marker', '::placeholder', '::file-selector-button'];
 
 /** The elements with an animation or a transition that will end. @type {Set<Element | null>} */
 const passingTargets = new Set();
@@ -37,134 +37,125 @@ function holdStill(canvas, spareMs) {
   return passingTargets.size > 0;
 }
 
-const INSTANT = ['transition-duration: 0s', 'transition-delay: 0s'];
+/** @type {(selectors: string[], declarations: string[]) => string} */
+const overriding = (selectors, declarations) => `${selectors} { ${declarations.map(one => `${one} !important`).join(';')} }`;
 
-/** @type {(selector: string, declarations: string[]) => string} */
-const overriding = (selector, declarations) => `${selector} { ${declarations.map(one => `${one} !important`).join(';')} }`;
+/** @type {(mark: string, parts: string[]) => string[]} */
+const allWithin = (mark, parts) => [mark, `${mark} *`].flatMap(element => parts.map(part => element + part));
 
-const paintSheet = new CSSStyleSheet();
-const instantSheet = new CSSStyleSheet();
-instantSheet.replaceSync(`@layer { ${overriding(ALL_PARTS, INSTANT)} }`);
+/** @param {string} word */
+const partsMarked = word => BOX_PARTS.map(part => `[${TEXT_MARK}~="${word}${part}"]${part}`);
+
+const PAINT_RULES = [
+  overriding([...allWithin(`[${TEXT_MARK}]`, ALL_PARTS), `:host-context([${TEXT_MARK}]) *`, `[${TEXT_MARK}]::slotted(*)`],
+    ['transition-duration: 0s', 'transition-delay: 0s']),
+  overriding(allWithin(`[${TEXT_MARK}~="apart"]`, ALL_PARTS), ['-webkit-text-fill-color: transparent', '-webkit-text-stroke-color: transparent']),
+  overriding(partsMarked('stencil'), ['background-image: none', 'background-color: transparent']),
+  overriding(partsMarked('box'), ['background: none', 'border-color: transparent', 'box-shadow: none', 'backdrop-filter: none']),
+  overriding([`[${TEXT_MARK}~="picture"]`], ['visibility: hidden']),
+];
 
 /** Its rules match only what is marked, and it stays in the page: any change of sheets restyles every element. */
-const aloneSheet = new CSSStyleSheet();
+const paintSheet = new CSSStyleSheet();
 
-/** The rules of aloneSheet, by the word that they look for. @type {Map<string, string>} */
-const aloneRules = new Map();
-
-/** @type {(Document | ShadowRoot)[]} */
-let paintedRoots = [];
-
-/** @type {Map<Element, string>} */
-const textMarks = new Map();
-
-/** @typedef {{part: string, svg: boolean, outlined: boolean, layer: number, widen: number}} Brush */
-
-/** Each way in which some text is to be painted, by the word that marks it. @type {Map<string, Brush>} */
+/** The rule of each way in which some text has been painted, by the word that marks it. @type {Map<string, string>} */
 const brushes = new Map();
 
+/** @type {Set<Element>} */
+const markedElements = new Set();
+
 /**
- * @param {Record<string, [index: number, layer: number][]>} layers by document
+ * The word that has a text drawn in a colour. The color property stays, and with it shadows, borders and icons.
+ * @param {Texts.Found} text
  * @param {number} widenPx how much wider to draw every stroke of a glyph, in CSS px as drawn
- * @param {string} suffix of every brush's word
- */
-function markElements(layers, widenPx, suffix) {
-  /** @type {(element: Element, word: string) => unknown} */
-  const mark = (element, word) => textMarks.set(element, `${textMarks.get(element) ?? ''} ${word}`);
-  for (const [index, layer] of layers[documentName] ?? []) {
-    const { element, part, style, scale, place, boxes = [] } = foundTexts[index];
-    for (const box of boxes) mark(box.element, box.element.matches(PICTURES) ? 'picture' : `box${box.part}`);
-    const svg = element instanceof SVGElement;
-    const { outlined } = paintOf(element, style);
-    const widen = outlined ? 0 : Number((widenPx / Math.max(scale, svg ? 0.01 : 0.25)).toPrecision(2));
-    const word = [part, svg, outlined, layer, widen, suffix].join();
-    // A marker cannot be given a fill, and takes its element's.
-    brushes.set(word, { part: part === '::marker' ? '' : part, svg, outlined, layer, widen });
-    mark(element, word);
-    if (style.backgroundClip.includes('text')) mark(element, `stencil${part}`);
-    else if (place.stencil) mark(place.stencil, 'stencil');
-  }
-  for (const [element, words] of textMarks) element.setAttribute(TEXT_MARK, words);
-}
-
-/**
- * Makes ready for paintTexts.
- * @param {Element | null} _
- * @param {Record<string, [index: number, layer: number][]>} layers
- * @param {number} widenPx
- */
-function markTexts(_, layers, widenPx) {
-  markElements(layers, widenPx, '');
-  paintedRoots = __vernier.allRoots();
-  for (const root of paintedRoots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, instantSheet, paintSheet];
-}
-
-/**
- * The color property stays, and with it shadows, borders and icons.
- * @param {string} word
- * @param {Brush} brush
  * @param {string} paint
  */
-function brushRule(word, { part, svg, outlined, widen }, paint) {
+function brushFor({ element, part, style, scale }, widenPx, paint) {
+  const svg = element instanceof SVGElement;
+  const { outlined } = paintOf(element, style);
+  const widen = outlined ? 0 : Number((widenPx / Math.max(scale, svg ? 0.01 : 0.25)).toPrecision(2));
+  const word = [part, svg, outlined, widen, paint].join();
+  if (brushes.has(word)) return word;
   const [fill, stroke, width] = svg ? ['fill', 'stroke', 'stroke-width'] :
     ['-webkit-text-fill-color', '-webkit-text-stroke-color', '-webkit-text-stroke-width'];
   const declarations = [`${fill}: ${paint}`, `${stroke}: ${widen || outlined ? paint : 'transparent'}`];
   if (widen) declarations.push(`${width}: ${widen}px`);
   if (svg) declarations.push('fill-opacity: 1', 'stroke-opacity: 1');
-  return overriding(`[${TEXT_MARK}~="${word}"]${part}`, declarations);
+  // A marker cannot be given a fill, and takes its element's.
+  brushes.set(word, overriding([`[${TEXT_MARK}~="${word}"]${part === '::marker' ? '' : part}`], declarations));
+  return word;
+}
+
+/** How many of the brushes paintSheet has. */
+let brushesWritten = -1;
+
+/** @param {[Element, string][]} words */
+function setMarks(words) {
+  if (brushesWritten < brushes.size) {
+    // An element and its marker share a fill, and the one that is drawn must win.
+    const rules = [...brushes].sort(([a], [b]) => Number(b.endsWith('transparent')) - Number(a.endsWith('transparent'))).map(([, rule]) => rule);
+    paintSheet.replaceSync(`@layer { ${[...PAINT_RULES, ...rules].join('\n')} }`);
+    brushesWritten = brushes.size;
+  }
+  for (const root of __vernier.allRoots()) __vernier.useSheet(root, paintSheet, true);
+  for (const [element, own] of Map.groupBy(words, ([element]) => element)) {
+    element.setAttribute(TEXT_MARK, own.map(([, word]) => word).join(' '));
+    markedElements.add(element);
+  }
+}
+
+/** What markTexts has made ready. @type {{text: Texts.Found, layer: number, words: Record<string, string>, stencil: [Element, string][]}[]} */
+let layeredTexts = [];
+
+/**
+ * Makes ready for paintTexts, while the texts still have their own styles.
+ * @param {Element | null} _
+ * @param {Record<string, [index: number, layer: number][]>} layers by document
+ * @param {number} widenPx
+ */
+function markTexts(_, layers, widenPx) {
+  layeredTexts = (layers[documentName] ?? []).map(([index, layer]) => {
+    const text = foundTexts[index];
+    const { element, part, style, place } = text;
+    const words = Object.fromEntries(['transparent', 'black', 'white'].map(paint => [paint, brushFor(text, widenPx, paint)]));
+    return { text, layer, words, stencil: style.backgroundClip.includes('text') ? [[element, `stencil${part}`]] : place.stencil ? [[place.stencil, 'stencil']] : [] };
+  });
 }
 
 /**
- * Draws the texts of one layer in a colour, and no others.
+ * Draws the marked texts of one layer in a colour, and none of the others.
  * @param {Element | null} _
- * @param {number} layer
- * @param {string} color
+ * @param {number} shown the layer
+ * @param {'transparent' | 'black' | 'white'} color
  * @param {boolean} uncovered whether the boxes that may lie over texts paint nothing
  */
-function paintTexts(_, layer, color, uncovered) {
-  /** @type {(word: string, declarations: string[]) => string[]} */
-  const forParts = (word, declarations) => BOX_PARTS.map(part => overriding(`[${TEXT_MARK}~="${word}${part}"]${part}`, declarations));
-  const rules = [
-    overriding(ALL_PARTS, ['-webkit-text-fill-color: transparent', '-webkit-text-stroke-color: transparent']),
-    ...forParts('stencil', ['background-image: none', 'background-color: transparent']),
-  ];
-  if (uncovered) {
-    rules.push(...forParts('box', ['background: none', 'border-color: transparent', 'box-shadow: none', 'backdrop-filter: none']));
-    rules.push(overriding(`[${TEXT_MARK}~="picture"]`, ['visibility: hidden']));
+function paintTexts(_, shown, color, uncovered) {
+  /** @type {[Element, string][]} */
+  const marks = [];
+  for (const { text: { element, boxes = [] }, layer, words, stencil } of layeredTexts) {
+    marks.push([element, `apart ${words[layer === shown ? color : 'transparent']}`], ...stencil);
+    if (uncovered) for (const box of boxes) marks.push([box.element, box.element.matches(PICTURES) ? 'picture' : `box${box.part}`]);
   }
-  for (const [word, brush] of [...brushes].sort(([, a], [, b]) => Number(a.layer === layer) - Number(b.layer === layer))) {
-    rules.push(brushRule(word, brush, brush.layer === layer ? color : 'transparent'));
-  }
-  paintSheet.replaceSync(`@layer { ${rules.join('\n')} }`);
+  setMarks(marks);
 }
 
 /**
  * Draws some texts in a colour, and leaves the others be.
  * @param {Element | null} _
- * @param {Record<string, [index: number, layer: number][]>} layers by document, all of them 0
+ * @param {Record<string, number[]>} indexes by document
  * @param {number} widenPx
  * @param {string} color
  */
-function paintAlone(_, layers, widenPx, color) {
-  markElements(layers, widenPx, color);
-  const known = aloneRules.size;
-  for (const [word, brush] of brushes) aloneRules.set(word, brushRule(word, brush, color));
-  if (aloneRules.size > known) {
-    const marked = ['', ' *'].flatMap(inner => BOX_PARTS.map(part => `[${TEXT_MARK}]${inner}${part}`));
-    aloneSheet.replaceSync(`@layer { ${overriding(marked.join(), INSTANT)} ${[...aloneRules.values()].join('\n')} }`);
-  }
-  for (const root of __vernier.allRoots()) __vernier.useSheet(root, aloneSheet, true);
+function paintAlone(_, indexes, widenPx, color) {
+  setMarks((indexes[documentName] ?? []).map(index => [foundTexts[index].element, brushFor(foundTexts[index], widenPx, color)]));
 }
 
 function unpaintTexts() {
-  if (!paintedRoots.length && !textMarks.size) return;
-  if (paintedRoots.length) paintSheet.replaceSync('');
-  for (const element of textMarks.keys()) element.setAttribute(TEXT_MARK, '');
+  if (!markedElements.size) return;
+  for (const element of markedElements) element.setAttribute(TEXT_MARK, '');
   document.documentElement.getBoundingClientRect(); // the colours go back while no transition can start, which the marks see to
-  for (const element of textMarks.keys()) element.removeAttribute(TEXT_MARK);
-  for (const root of paintedRoots.splice(0)) root.adoptedStyleSheets = root.adoptedStyleSheets.filter(sheet => sheet !== paintSheet && sheet !== instantSheet);
-  textMarks.clear();
-  brushes.clear();
+  for (const element of markedElements) element.removeAttribute(TEXT_MARK);
+  markedElements.clear();
 }
 
 function letGo() {
