@@ -120,7 +120,7 @@ func borderMedian(p *image.NRGBA) (median [3]uint8) {
 // them, no more than a twentieth of all ink, so that a drawing made of hairlines keeps its box.
 func TrimmedBox(layer *image.NRGBA) image.Rectangle {
 	size := layer.Rect.Size()
-	columns, rows, painted := make([]int, size.X), make([]int, size.Y), 0
+	columns, rows := make([]int, size.X), make([]int, size.Y)
 	for y := range rows {
 		line := row(layer, y)
 		for x := clearBytes(line) / 4; x < size.X; x++ {
@@ -129,7 +129,15 @@ func TrimmedBox(layer *image.NRGBA) image.Rectangle {
 				rows[y]++
 			}
 		}
-		painted += rows[y]
+	}
+	return trimmed(columns, rows)
+}
+
+// trimmed is TrimmedBox from the pixels of ink in each column and each row, which it leaves reversed.
+func trimmed(columns, rows []int) image.Rectangle {
+	size, painted := image.Pt(len(columns), len(rows)), 0
+	for _, count := range rows {
+		painted += count
 	}
 	if painted == 0 {
 		return image.Rectangle{}

@@ -179,11 +179,12 @@ func (p *openPage) Seek(ctx context.Context, atMS float64) error {
 	return p.askForMore()
 }
 
-func (p *openPage) Rush(ctx context.Context, atMS float64) error {
-	if err := p.Page.Rush(ctx, atMS); err != nil {
-		return err
+func (p *openPage) Rush(ctx context.Context, atMS float64, every int) (bool, error) {
+	rushed, err := p.Page.Rush(ctx, atMS, every)
+	if err != nil {
+		return false, err
 	}
-	return p.askForMore()
+	return rushed, p.askForMore()
 }
 
 func (p *openPage) Do(ctx context.Context, steps ...api.Step) error {

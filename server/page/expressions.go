@@ -30,6 +30,7 @@ func (p *Page) evaluate(ctx context.Context, script string) (outcome, error) {
 // evaluateAs runs the script in a preferred form, unless that is no JavaScript.
 func (p *Page) evaluateAs(ctx context.Context, preferred, script string) (outcome, error) {
 	top := p.watch.top()
+	p.calls++
 	params := runtime.EvaluateParams{Expression: preferred, ContextID: top.context, UserGesture: new(true), AllowUnsafeEvalBlockedByCSP: new(true)}
 	ran, err := browser.Call(ctx, p.session, runtime.Evaluate, params)
 	if err == nil && ran.ExceptionDetails != nil && ran.Result.ClassName == "SyntaxError" && ran.ExceptionDetails.StackTrace == nil {

@@ -17,6 +17,7 @@ const notLoaded = "the check's script is not loaded"
 
 // callScript calls a function of a check's script, whose source is sent only to a document that lacks it.
 func (p *Page) callScript(ctx context.Context, in document, script scene.Script, function string, byValue bool, args []any) (*runtime.RemoteObject, error) {
+	p.calls++
 	with := func(loader string) (*runtime.RemoteObject, error) {
 		declaration := fmt.Sprintf("(...args) => __vernier.checkScript(%s, %s)[%s](...args)\n//# sourceURL=%s\n",
 			asJSON(script.Name), loader, asJSON(function), ownScriptURL)

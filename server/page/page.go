@@ -37,6 +37,7 @@ type Page struct {
 
 	lastTapS            float64 // Unix seconds
 	downloadDir         string
+	calls               int // of scripts that could start something, which every step includes
 	keepsAccessibleTree bool
 	seenShadowsAt       int             // the count of loads when closed shadow roots were last looked for
 	animatedImages      map[string]bool // by request id, for those that have been read

@@ -8,34 +8,41 @@ import (
 	"github.com/vernier/vernier/server/scene"
 )
 
-// Rush is Seek, with the frame callbacks of all the ticks on the way run in one frame. See scripts/rush.js.
-func (p *Page) Rush(ctx context.Context, atMS float64) error {
+// Rush is Seek, with the frame callbacks of the ticks on the way, or of one in every so many, run in one frame. See scripts/rush.js.
+func (p *Page) Rush(ctx context.Context, atMS float64, every int) (rushed bool, err error) {
 	if virtual, isVirtual := p.clock.(*virtualClock); isVirtual {
 		toMS := p.originMS + int64(math.Round(atMS))
-		if err := p.guarded(ctx, func(ctx context.Context) error { return virtual.rush(ctx, toMS) }); err != nil {
-			return err
+		if rushed, err = guard(ctx, p, func(ctx context.Context) (bool, error) { return virtual.rush(ctx, toMS, every) }); err != nil {
+			return false, err
 		}
 	}
-	return p.Seek(ctx, atMS)
+	return rushed, p.Seek(ctx, atMS)
 }
 
 // rush does nothing where the page would tell.
-func (c *virtualClock) rush(ctx context.Context, atMS int64) (err error) {
+func (c *virtualClock) rush(ctx context.Context, atMS int64, every int) (begun bool, err error) {
 	p := c.page
-	var ticksMS []int64
+	ticksMS, ticks := []int64{}, 0
 	for ms := tickAfter(c.pageMS, p.view.RefreshHz); ms < atMS; ms = tickAfter(ms, p.view.RefreshHz) {
-		ticksMS = append(ticksMS, ms)
+		if ticks++; ticks%every == 0 {
+			ticksMS = append(ticksMS, ms)
+		}
 	}
-	if len(ticksMS) == 0 {
-		return nil
+	if ticks == 0 {
+		return false, nil
 	}
 	defer p.enterWayTo(atMS)(&err)
 	if begun, err := c.beginRush(ctx, ticksMS, atMS); err != nil || !begun {
-		return err
+		return false, err
 	}
+	p.options.Host.Allow(time.Duration(ticks) * tickAllowance)
+	return true, c.finishRush(ctx, atMS)
+}
+
+func (c *virtualClock) finishRush(ctx context.Context, atMS int64) error {
+	p := c.page
 	signsOfWork := c.restedAt
 	p.camera.forget()
-	p.options.Host.Allow(time.Duration(len(ticksMS)) * tickAllowance)
 	if err := c.pass(ctx, atMS); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -82,6 +83,9 @@ type scriptCall struct {
 
 // start calls the toolkit's function of that name. A handle among args arrives as its object.
 func (p *Page) start(in document, name string, byValue bool, args ...any) scriptCall {
+	if !slices.Contains(looksOnly, name) {
+		p.calls++
+	}
 	return p.startFunction(in, "(...args) => __vernier."+name+"(...args)", byValue, args)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -38,7 +37,8 @@ type virtualClock struct {
 	warmed         int     // the count of main documents when one was last given its first frames
 	loops          bool    // a frame callback was waiting when the page was last asked
 	needsPreparing bool
-	audioStopMS    int64 // the next timer of a document whose Web Audio runs, or 0
+	idleSince      *touches // as they stood when the page was found idle for ever
+	audioStopMS    int64    // the next timer of a document whose Web Audio runs, or 0
 
 	lastPNG []byte
 	damaged bool // the last frame changed a pixel
@@ -220,37 +220,4 @@ func (c *virtualClock) moveTo(ctx context.Context, atMS int64) error {
 // tickAfter is the page time of the display's next tick.
 func tickAfter(ms int64, hz float64) int64 {
 	return int64(math.Round(math.Ceil((float64(ms)+0.5)*hz/1000) * 1000 / hz))
-}
-
-// maySkipFrames says that nothing which the page's scripts cannot see needs every frame.
-func (c *virtualClock) maySkipFrames(ctx context.Context) (bool, error) {
-	p := c.page
-	if now := p.watch.snapshot(); p.options.EveryTick || now.ignoresRequest || now.hasSockets {
-		return false, nil
-	}
-	if err := p.adoptClosedShadowRoots(ctx); err != nil {
-		return false, err
-	}
-	animated, err := p.showsAnimatedImage(ctx)
-	return !animated, err
-}
-
-// idleUntil is the latest time, up to atMS, that the page provably reaches unchanged without the frames between.
-// drawnMS is as idleMs in scripts/toolkit.js takes it.
-func (c *virtualClock) idleUntil(ctx context.Context, atMS, drawnMS int64) (int64, error) {
-	p := c.page
-	if may, err := c.maySkipFrames(ctx); err != nil || !may {
-		return 0, err
-	}
-	idle, err := callEverywhere[int64](ctx, p, "idleMs", drawnMS)
-	if err != nil || len(idle) == 0 || slices.Contains(idle, 0) {
-		return 0, err
-	}
-	for _, ms := range idle {
-		if timerMS := c.pageMS + ms; ms > 0 && timerMS <= atMS {
-			// The tick before the timer is drawn, so that the timer finds the page as it would have been.
-			atMS = tickAfter(timerMS-int64(math.Ceil(1000/p.view.RefreshHz))-2, p.view.RefreshHz)
-		}
-	}
-	return atMS, nil
 }

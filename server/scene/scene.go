@@ -105,7 +105,8 @@ type Page interface {
 	// Do does more steps. Times then count from the last of them.
 	Do(ctx context.Context, steps ...api.Step) error
 	// Rush is Seek for less, where the page's frame callbacks only paint canvases. It fails with ErrRushed if they did more.
-	Rush(ctx context.Context, atMS float64) error
+	// They run at one tick in every so many, and only with 1 is the page sure to be what Seek makes of it. rushed is false if it only sought.
+	Rush(ctx context.Context, atMS float64, every int) (rushed bool, err error)
 	// Shoot is Picture with the decoding left for later, so that it can overlap the next frame.
 	Shoot(ctx context.Context) (Shot, error)
 	// PictureOf is the part of Picture that lies in an area of its pixels, for less where that is small. It has the

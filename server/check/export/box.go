@@ -16,26 +16,23 @@ const (
 	strongInk = 40
 )
 
-// extent is where ink lies: all of it, and its body without any hairline tail.
-type extent struct{ all, body image.Rectangle }
-
 func (j judge) box(p pair) {
 	gauge := j.sheet.Rule("box")
 	if !gauge.Wanted() {
 		return
 	}
 	behind := backdrop(p.screen, p.ink)
-	screen := extent{
-		all:  measure.Differ(p.screen, behind, faintInk).Box.Union(detail(p.screen)),
-		body: inkBody(p.screen, behind, strongInk),
+	screen := measure.Extent{
+		All:  measure.ExtentOfDifference(p.screen, behind, faintInk).All.Union(detail(p.screen)),
+		Body: measure.ExtentOfDifference(p.screen, behind, strongInk).Body,
 	}
-	file := extent{all: measure.Differ(p.file, behind, plainInk).Box, body: inkBody(p.file, behind, plainInk)}
-	if screen.body.Empty() && file.body.Empty() {
+	file := measure.ExtentOfDifference(p.file, behind, plainInk)
+	if screen.Body.Empty() && file.Body.Empty() {
 		return
 	}
 	percent, fault := edgeShift(screen, file, p.file.Rect.Size())
 	seen := check.Observation{
-		Value: percent, Where: p.where(), Evidence: p.boxes(screen.body, file.body),
+		Value: percent, Where: p.where(), Evidence: p.boxes(screen.Body, file.Body),
 		Message: fault + ", which is " + check.Amount + " of the side",
 	}
 	own := stillBoxLimit
@@ -51,11 +48,11 @@ func (j judge) box(p pair) {
 }
 
 // edgeShift finds the edge that has moved most, in percent of its side.
-func edgeShift(screen, file extent, size image.Point) (percent float64, fault string) {
+func edgeShift(screen, file measure.Extent, size image.Point) (percent float64, fault string) {
 	switch {
-	case file.all.Empty():
+	case file.All.Empty():
 		return 100, "The screen has ink and the file has none"
-	case screen.all.Empty():
+	case screen.All.Empty():
 		return 100, "The file has ink and the screen has none"
 	}
 	fault = "The ink's edges have moved by 0 px"
@@ -75,19 +72,10 @@ func edgeShift(screen, file extent, size image.Point) (percent float64, fault st
 				percent, fault = share, fmt.Sprintf("The ink's %s edge is %d px further %s than on the screen", edge.name, px, way)
 			}
 		}
-		consider(screen.body, file.all, "in")
-		consider(file.body, screen.all, "out")
+		consider(screen.Body, file.All, "in")
+		consider(file.Body, screen.All, "out")
 	}
 	return percent, fault
-}
-
-func inkBody(picture, behind *image.NRGBA, levels int) image.Rectangle {
-	mask := measure.DifferenceMask(picture, behind, levels)
-	layer := image.NewNRGBA(mask.Rect)
-	for i, alpha := range mask.Pix {
-		layer.Pix[4*i+3] = alpha
-	}
-	return measure.TrimmedBox(layer)
 }
 
 // detail holds the screen's sharp changes, where a codec's error in a patterned backdrop can look like ink.
@@ -99,7 +87,7 @@ func detail(screen *image.NRGBA) (box image.Rectangle) {
 			continue
 		}
 		// The box holds the pixel before each change. Where ink begins, that pixel is not part of it.
-		if changes := measure.Differ(here, next, plainInk).Box; !changes.Empty() {
+		if changes := measure.ExtentOfDifference(here, next, plainInk).All; !changes.Empty() {
 			box = box.Union(image.Rectangle{Min: changes.Min.Add(step), Max: changes.Max})
 		}
 	}

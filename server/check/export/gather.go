@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -178,7 +177,6 @@ func isUnreadable(err error) bool {
 	return ok && problem.Code == api.UnreadableMedia
 }
 
-// capture keeps the ink of the moment before if the screen has the very same pixels.
 func capture(ctx context.Context, screen scene.Scene, exported file, shown *image.NRGBA, atMS float64, before pair) (pair, error) {
 	if err := screen.Seek(ctx, atMS); err != nil {
 		return pair{}, err
@@ -194,9 +192,9 @@ func capture(ctx context.Context, screen scene.Scene, exported file, shown *imag
 	size := shown.Rect.Size()
 	taken := pair{
 		exportName: exportName(exported.asked), atMS: atMS, film: exported.probe.Video.Frames > 1 || exported.probe.Video.FPS > 0,
-		screen: scene.Fit(picture, size, margin), ink: before.ink, file: shown,
+		screen: scene.Fit(picture, size, margin), file: shown,
 	}
-	if before.screen != nil && before.screen.Rect == taken.screen.Rect && bytes.Equal(before.screen.Pix, taken.screen.Pix) {
+	if taken.ink, taken.keyed = inkFollowing(before, taken.screen); taken.ink != nil {
 		return taken, nil
 	}
 	ink, err := screen.Ink(ctx)
@@ -204,5 +202,6 @@ func capture(ctx context.Context, screen scene.Scene, exported file, shown *imag
 		return pair{}, err
 	}
 	taken.ink = scene.Fit(ink, size, color.NRGBA{})
+	taken.keyed = before.screen == nil && exported.probe.Video.Frames > 1 && canBeKeyed(taken.screen, taken.ink)
 	return taken, nil
 }

@@ -30,6 +30,8 @@ type pair struct {
 	atMS              float64
 	film              bool
 	screen, ink, file *image.NRGBA
+	// keyed says that the screen alone tells where its ink is.
+	keyed bool
 }
 
 func (p pair) where() api.Where { return api.Where{Stage: p.exportName, AtMS: new(p.atMS)} }

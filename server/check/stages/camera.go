@@ -2,6 +2,7 @@ package stages
 
 import (
 	"context"
+	"crypto/sha256"
 	"math"
 	"slices"
 
@@ -66,6 +67,8 @@ type shot struct {
 	hair figure.Box
 	// pixel is the side of one in the picture that was measured, in vmin.
 	pixel float64
+	// digest is of a scripted page's ink, where that is at full size and has no guide.
+	digest [sha256.Size]byte
 	// unsettled says that a one-shot animation was running, or that the time was missed while waiting for one.
 	unsettled bool
 	// scripted says that the page may move in ways that it does not declare.
@@ -80,7 +83,8 @@ type camera struct {
 	nowMS, zeroMS float64
 	motion        scene.Motion
 	outOfStep     bool
-	tickByTick    bool
+	pace          pace
+	rushed        bool // ticks have gone by without frames
 
 	canvas scene.Canvas // at full size
 	guide  *guide       // nil if every shot is to be at full size
@@ -103,8 +107,10 @@ func (c *camera) seek(ctx context.Context, atMS float64) error {
 		return nil
 	}
 	c.nowMS = atMS
-	if page, isPage := c.scene.(scene.Page); isPage && c.motion.Undeclared && !c.tickByTick {
-		return page.Rush(ctx, atMS-c.zeroMS)
+	if page, isPage := c.scene.(scene.Page); isPage && c.motion.Undeclared && c.pace != tickByTick {
+		rushed, err := page.Rush(ctx, atMS-c.zeroMS, c.pace.every())
+		c.rushed = c.rushed || rushed
+		return err
 	}
 	return c.scene.Seek(ctx, atMS-c.zeroMS)
 }
@@ -214,6 +220,9 @@ func (c *camera) take(ctx context.Context) (taken shot, err error) {
 	}
 	taken.Figure = figure.Of(ink, c.scene.Canvas().Scale, api.Where{Stage: c.stage, AtMS: new(c.nowMS)})
 	taken.hair, taken.pixel = hairBox(ink, taken.Figure), 100/float64(min(ink.Rect.Dx(), ink.Rect.Dy()))
+	if taken.scripted && c.guide == nil {
+		taken.digest = sha256.Sum256(ink.Pix)
+	}
 	if c.fullCanvas && taken.Cover < 100 {
 		err = taken.AddBackdrop(ctx, c.scene)
 	}

@@ -41,8 +41,7 @@ type gatherer struct {
 	resize   bool
 	// suspect is the stage at which a tour stopped, as the tour showed it.
 	suspect *stageLoad
-	// tickByTick says that a page has done more than paint while it was rushed.
-	tickByTick bool
+	pace    pace
 	// onward has, by the stage that it went to, what a fresh load showed when it was resized after its own shots.
 	onward map[int]stageLoad
 }
@@ -74,9 +73,10 @@ func (g *gatherer) gather(ctx context.Context, stages []stage) (seen facts, err 
 func (g *gatherer) showNext(ctx context.Context, stages []stage, fresh []stageLoad) ([]stageLoad, error) {
 	next := len(fresh)
 	shown := stageLoad{stage: next, name: stages[next].name}
+	mayStride := false
 	err := g.show(ctx, &shown, stages[next].scene, nil, func(c *camera) (err error) {
 		if next == 0 {
-			g.guide.reference = shown.shots
+			g.guide.reference, mayStride = shown.shots, c.rushed && g.schedule.scripted
 		}
 		var onLast bool
 		if fresh, onLast, err = g.tour(ctx, c, stages, append(fresh, shown)); err != nil || !onLast {
@@ -86,6 +86,9 @@ func (g *gatherer) showNext(ctx context.Context, stages []stage, fresh []stageLo
 	})
 	if err == nil && shown.missed != nil {
 		fresh = append(fresh, shown)
+	}
+	if err == nil && mayStride && len(stages) > 2 {
+		err = g.tryStriding(ctx, stages[0], shown)
 	}
 	return fresh, err
 }
@@ -174,15 +177,19 @@ func (g *gatherer) show(ctx context.Context, shown *stageLoad, subject api.Scene
 	opened, err := open(ctx, subject)
 	if err == nil {
 		defer opened.Close()
-		c := &camera{scene: opened, canvas: opened.Canvas(), stage: shown.name, fullCanvas: g.guide.fullCanvas, tickByTick: g.tickByTick}
+		c := &camera{scene: opened, canvas: opened.Canvas(), stage: shown.name, fullCanvas: g.guide.fullCanvas, pace: g.pace}
 		c.outOfStep = subject.View.Clock == api.ClockReal
 		err = g.settleAndLook(ctx, c, shown, resize)
-		if err == nil {
+		switch {
+		case errors.Is(err, scene.ErrRushed):
+			g.pace = tickByTick
+		case err == nil && g.pace == striding && c.doubted: // the strides may be to blame
+			g.pace = rushing
+		case err == nil:
 			return then(c)
 		}
-		if errors.Is(err, scene.ErrRushed) {
+		if g.pace != c.pace {
 			opened.Close()
-			g.tickByTick = true
 			return g.show(ctx, shown, subject, resize, then)
 		}
 	}
