@@ -20,7 +20,10 @@ type Lease struct {
 	slot *slot
 	// stilled are the other slots, held only so that nothing runs in them.
 	stilled []*slot
-	lent    atomic.Pointer[Browser]
+	// timed says that the job measures real time, and asBefore undoes what was done to its browser for that.
+	timed    bool
+	asBefore func()
+	lent     atomic.Pointer[Browser]
 }
 
 // Browser gives the slot's browser, relaunched first if it is unsound or has another profile.
@@ -45,6 +48,9 @@ func (l *Lease) Browser(ctx context.Context, compositor string) (*Browser, error
 	b := s.browser.Load()
 	if l.lent.Swap(b) != b {
 		b.jobs++
+		if l.timed {
+			l.asBefore = b.wakePromptly()
+		}
 	}
 	return b, nil
 }
@@ -93,6 +99,9 @@ func (l *Lease) Abort() {
 
 // Release gives the slot back without waiting for it to be made ready. It may be called once.
 func (l *Lease) Release() {
+	if l.asBefore != nil {
+		l.asBefore()
+	}
 	l.lent.Store(nil)
 	p, slots := l.slot.pool, append(l.stilled, l.slot)
 	p.mu.Lock()

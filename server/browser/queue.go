@@ -21,10 +21,15 @@ func (p *Pool) Acquire(ctx context.Context, compositor string) (*Lease, error) {
 	return p.acquire(ctx, 1, compositor)
 }
 
-// AcquireAll is Acquire for a job that must have the pool to itself. It waits until every slot is idle,
+// AcquireAll is Acquire for a job that measures real time, and must have the pool to itself.
+// It waits until every slot is idle,
 // with no launch under way, and later jobs wait behind it.
 func (p *Pool) AcquireAll(ctx context.Context, compositor string) (*Lease, error) {
-	return p.acquire(ctx, p.config.Browsers, compositor)
+	lease, err := p.acquire(ctx, p.config.Browsers, compositor)
+	if err == nil {
+		lease.timed = true
+	}
+	return lease, err
 }
 
 func (p *Pool) acquire(ctx context.Context, slots int, compositor string) (*Lease, error) {

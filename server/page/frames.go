@@ -74,7 +74,7 @@ func (c *virtualClock) shoot(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 		if c.still {
-			return c.lastPNG, c.afterFrame(ctx)
+			return c.lastPNG, c.afterPicture(ctx)
 		}
 	}
 	png, err := c.readBack(ctx)
@@ -90,7 +90,15 @@ func (c *virtualClock) shoot(ctx context.Context) ([]byte, error) {
 		c.still = true
 	}
 	c.lastPNG = png
-	return png, c.afterFrame(ctx)
+	return png, c.afterPicture(ctx)
+}
+
+// afterPicture does not ask a page that is idle for ever. All that its styles can start is a request, which we hear of.
+func (c *virtualClock) afterPicture(ctx context.Context) error {
+	if c.staysIdle() {
+		return nil
+	}
+	return c.afterFrame(ctx)
 }
 
 func (c *virtualClock) readBack(ctx context.Context) ([]byte, error) {

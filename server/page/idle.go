@@ -16,6 +16,9 @@ func (c *virtualClock) touches() touches {
 	return touches{c.page.calls, c.page.watch.snapshot().signsOfWork}
 }
 
+// staysIdle says that the page was found idle for ever, and that nothing has touched it since.
+func (c *virtualClock) staysIdle() bool { return c.idleSince != nil && *c.idleSince == c.touches() }
+
 // maySkipFrames says that nothing which the page's scripts cannot see needs every frame.
 func (c *virtualClock) maySkipFrames(ctx context.Context) (bool, error) {
 	p := c.page
@@ -36,7 +39,7 @@ func (c *virtualClock) idleUntil(ctx context.Context, atMS, drawnMS int64) (int6
 	if may, err := c.maySkipFrames(ctx); err != nil || !may {
 		return 0, err
 	}
-	if c.idleSince != nil && *c.idleSince == c.touches() {
+	if c.staysIdle() {
 		return atMS, nil
 	}
 	idle, err := callEverywhere[int64](ctx, p, "idleMs", drawnMS)

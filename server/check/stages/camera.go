@@ -18,7 +18,7 @@ const (
 	momentShots   = 6    // at most so many of the page's own moments besides
 	resizeAfterMS = 500  // lets a script do what it does once, soon after loading, before it is resized
 	debounceMS    = 1000 // how long a script may take to answer a resize
-	keptSide      = 400  // px; the size at which a frame is kept for evidence
+	keptSide      = 480  // px; the size at which a frame is kept for evidence, which the small pictures of the default stages fit
 )
 
 // schedule is the page times at which every stage is looked at.

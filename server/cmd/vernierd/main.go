@@ -18,6 +18,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"github.com/vernier/vernier/server"
+	"github.com/vernier/vernier/server/browser"
 )
 
 // Set by the linker's -X.
@@ -46,6 +47,7 @@ func main() {
 }
 
 func serve(options options) error {
+	browser.PreferThroughput()
 	config := options.config
 	config.Version, config.Commit = buildVersion()
 	config.Log = newLog(options.logLevel)
