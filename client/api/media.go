@@ -82,6 +82,9 @@ type MediaRequest struct {
 	Still bool      `json:"still,omitempty" ratchet:"avoid=true" doc:"The video is meant to be one picture throughout, so frozen is skipped."`
 }
 
+// Traits says that the check opens no page.
+func (MediaRequest) Traits() CheckTraits { return CheckTraits{ReadsFilesOnly: true} }
+
 // MediaSpec is what a file was meant to be.
 type MediaSpec struct {
 	Width      int     `json:"width,omitempty" doc:"In pixels, as displayed."`

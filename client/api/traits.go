@@ -9,6 +9,8 @@ type CheckTraits struct {
 	// HasBaselines says that the request takes the option baseline, has a method Baselines that lists the uploads which
 	// follow from it, and is answered with Screenshots that can take their place.
 	HasBaselines bool
+	// ReadsFilesOnly says that the check judges media files, and so needs no browser.
+	ReadsFilesOnly bool
 }
 
 // Traits are declared on a wire type and not sent by the service, because the uploads are chosen before it has answered anything.

@@ -340,3 +340,18 @@ func TestAReplacedBrowserLeavesNoZombie(t *testing.T) {
 		t.Errorf("of the processes %v, these are left: %v", had, left)
 	}
 }
+
+func TestOnDemandAFurtherBrowserWaitsForASecondJob(t *testing.T) {
+	pool := startPool(t, 3, 0, func(c *PoolConfig) { c.OnDemand = true })
+	running := func() int { return len(runningProfiles(pool.config.Dir)) }
+	first, _ := borrow(t, pool, api.CompositorGL)
+	defer first.Release()
+	if got := running(); got != 1 {
+		t.Errorf("%d browsers run for one job", got)
+	}
+	second, _ := borrow(t, pool, api.CompositorGL)
+	defer second.Release()
+	if got := running(); got != 2 {
+		t.Errorf("%d browsers run for two jobs", got)
+	}
+}

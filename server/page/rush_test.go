@@ -26,6 +26,19 @@ func painter(once string) site {
 	</script>`, files: map[string]string{"a.js": ""}}
 }
 
+func (o *opened) rushTo(atMS float64, every int) {
+	o.t.Helper()
+	if rushed, err := o.Rush(o.ctx, atMS, every); !rushed || err != nil {
+		o.t.Fatalf("rushed is %v, and the error %v", rushed, err)
+	}
+}
+
+func TestARushCanLeaveOutTicks(t *testing.T) {
+	o := painter("").open(t)
+	o.rushTo(350, 6)
+	o.wantValue("times.map(([ms]) => ms).join()", `"0,100,200,300,350"`)
+}
+
 func TestARushedPageIsWhatEveryTickMakesOfIt(t *testing.T) {
 	for name, once := range map[string]string{"painting": "", "clearing by a size": "c.width = 390"} {
 		t.Run(name, func(t *testing.T) {
@@ -38,8 +51,8 @@ func TestARushedPageIsWhatEveryTickMakesOfIt(t *testing.T) {
 			slow.Close()
 
 			rushed := painter(once).open(t)
-			rushed.must(rushed.Rush(rushed.ctx, 400))
-			rushed.must(rushed.Rush(rushed.ctx, 1010))
+			rushed.rushTo(400, 1)
+			rushed.rushTo(1010, 1)
 			rushed.wantValue("times.length", "62") // ticks 0 to 61
 			rushed.wantValue("times", string(times))
 			if measure.Hash(rushed.inkAt(1010)) != want {
@@ -59,7 +72,7 @@ func TestAPageThatDoesMoreThanPaintCannotBeRushed(t *testing.T) {
 		s := painter(once)
 		s.html += `<p style="height: 999px">`
 		o := s.open(t)
-		if err := o.Rush(o.ctx, 500); !errors.Is(err, scene.ErrRushed) {
+		if _, err := o.Rush(o.ctx, 500, 1); !errors.Is(err, scene.ErrRushed) {
 			t.Errorf("%s: got %v", once, err)
 		}
 		o.Close()
@@ -75,8 +88,8 @@ func TestWhatNeedsItsFramesFromTheStartGetsThem(t *testing.T) {
 		s := painter("")
 		s.html += html
 		o := s.open(t)
-		if err := o.Rush(o.ctx, 500); err != nil {
-			t.Fatalf("%s: %v", html, err)
+		if rushed, err := o.Rush(o.ctx, 500, 1); rushed || err != nil {
+			t.Fatalf("%s: rushed is %v, and the error %v", html, rushed, err)
 		}
 		o.wantValue("seen", want)
 		o.Close()

@@ -20,9 +20,10 @@ type app struct {
 	*show.Console
 	server, token string
 
-	started bool             // whether the command line was accepted
-	checks  []string         // named on the command line
-	private *private.Service // nil unless this process started one
+	started     bool     // whether the command line was accepted
+	checks      []string // named on the command line
+	opensNoPage bool
+	private     *private.Service // nil unless this process started one
 }
 
 func newApp() *app {
@@ -34,7 +35,7 @@ func (a *app) connect(ctx context.Context) (*client.Client, error) {
 	address := cmp.Or(a.server, os.Getenv("VERNIER_SERVER"))
 	if address == "" {
 		inProject, _ := ledger.CheckKinds(".") // a command that needs the project has already said what is wrong with it
-		service, err := private.Start(ctx, private.Work{Named: a.checks, Project: inProject})
+		service, err := private.Start(ctx, private.Work{Named: a.checks, Project: inProject, OpensNoPage: a.opensNoPage})
 		if err != nil {
 			return nil, err
 		}

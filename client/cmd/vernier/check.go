@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -135,6 +136,7 @@ func (c *checkRun) record(report *show.Checks, one cell, result *api.Result, err
 // prepare asks the service what it offers, and returns each check's request and how many to run at once.
 func (c *checkRun) prepare(ctx context.Context, names []string, options request.Options) (*client.Client, map[string]request.Options, int, error) {
 	c.checks = names
+	c.opensNoPage = !slices.ContainsFunc(names, func(name string) bool { return !api.TraitsOf(name).ReadsFilesOnly })
 	service, width, err := c.connectForBatch(ctx)
 	if err != nil {
 		return nil, nil, 0, err

@@ -68,3 +68,13 @@ func TestCompareKeepsFilesOfOneNameApart(t *testing.T) {
 	w.run(exit.Failed, "compare", before, after).says("50 pixels")
 	w.run(exit.Holds, "compare", "new", after).says("40×20 px")
 }
+
+func TestMediaAloneStartsNoBrowser(t *testing.T) {
+	w := newWorkspace(t, "", map[string]string{"film.mp4": mediaFixture(t, "container-only.mp4"), "a.html": square(0)})
+	// It says its version, and ends at once when it is launched.
+	w.must(os.WriteFile(w.path("browser"), []byte("#!/bin/sh\n[ \"$1\" = --version ] && echo Chromium 156.0.0.0\n"), 0o700))
+	w.env = append(w.env, "VERNIER_CHROMIUM="+w.path("browser"))
+	w.run(exit.Holds, "probe", "film.mp4").says("640×360, 30 frames")
+	w.run(exit.Failed, "check", "media", "film.mp4")
+	w.run(exit.CouldNotRun, "check", "media,contract", "a.html").says("did not start")
+}

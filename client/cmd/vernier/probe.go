@@ -35,6 +35,7 @@ func probe(ctx context.Context, a *app, scene *flagset.Scene, arguments []string
 	if _, err := request.Typed[api.ProbeRequest](options); err != nil {
 		return err
 	}
+	a.opensNoPage = true
 	service, width, err := a.connectForBatch(ctx)
 	if err != nil {
 		return err

@@ -10,6 +10,8 @@ import (
 type Work struct {
 	// Named are those on the command line, and Project those of the project around the working folder.
 	Named, Project []string
+	// OpensNoPage spares the start of a browser. One is launched all the same if a page does come.
+	OpensNoPage bool
 }
 
 // fonts is a value for vernierd's --fonts. Baselines travel between machines, so they need the pinned set.

@@ -50,6 +50,9 @@ func Start(ctx context.Context, work Work) (*Service, error) {
 	cmd := exec.Command(program, "--listen", "127.0.0.1:0", "--allow", allow, "--exit-with-stdin")
 	cmd.Env = append(os.Environ(), "VERNIER_TOKEN="+s.Token, "VERNIER_FONTS="+cmp.Or(os.Getenv("VERNIER_FONTS"), work.fonts()))
 	cmd.Env = append(cmd.Env, "VERNIER_BROWSERS="+cmp.Or(os.Getenv("VERNIER_BROWSERS"), sizeForMachine))
+	if work.OpensNoPage {
+		cmd.Env = append(cmd.Env, "VERNIER_LAZY_BROWSERS=true")
+	}
 	cmd.WaitDelay = time.Second
 	leaveTerminalGroup(cmd)
 	stdout, stdoutWriter := io.Pipe()

@@ -137,3 +137,16 @@ func TestAPickerThatTheFocusLeftOpenHidesNoRing(t *testing.T) {
 		t.Errorf("%d were examined, want 4; left out: %s", reading.Examined, reading.LeftOut)
 	}
 }
+
+func TestASignOfFocusCountsWhereverAndHoweverItIsDrawn(t *testing.T) {
+	const styles = `<style>button { outline: 0 } #far { position: fixed; right: 0; bottom: 0; width: 9px; height: 9px }
+		#distant:focus ~ #far { background: red } #eased { transition: .3s } #eased:focus { background: red }
+		#unseen:focus { color: #010101 }</style>`
+	wantFindings(t, run(t, styles+`<button id=distant>a</button><button id=eased>b</button><button id=none>c</button><button id=unseen>d</button>
+		<i id=far></i>`, only("focus")), "focus", "#none looks the same", "#unseen looks the same")
+
+	// The style shows a ring, which a script takes away before any frame is drawn.
+	wantFindings(t, run(t, `<button id=hushed>a</button><script>const {port1, port2} = new MessageChannel();
+		port2.onmessage = () => hushed.style.outline = "0"; hushed.onfocus = () => { hushed.style.outline = ""; port1.postMessage(0) }</script>`,
+		only("focus")), "focus", "#hushed looks the same")
+}

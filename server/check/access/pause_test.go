@@ -112,3 +112,9 @@ func TestContentThatArrivesAsThePageStartsIsNoMotion(t *testing.T) {
 		checktest.Expect(t, paused(t, html, api.View{}), want, checktest.Is("pause", want))
 	}
 }
+
+func TestMotionThatNothingDeclaresIsPictured(t *testing.T) {
+	const vanishes = `<script>self.signal = AbortSignal.timeout(2000); signal.onabort = () => a.style.opacity = 0</script>`
+	checktest.Expect(t, paused(t, square+vanishes, api.View{}), api.Fail, checktest.Fails("pause", 100, 0.1))
+	checktest.Expect(t, paused(t, square, api.View{}), api.Pass, checktest.Passes("pause", 0, 0.1))
+}

@@ -76,3 +76,15 @@ func TestTextOnAGradientIsJudgedAtItsWorstCharacter(t *testing.T) {
 		<p id=veiled style="position: relative">mmmmmmmmmmmm<i style="position: absolute; inset: 0 0 0 50%; background: #0008"></i></p>`,
 		atRest(300, 120, 1), map[string]float64{"#solid": grey999, "#faint": 4.83, "#veiled": 2.07}) // #a0a0a0 on #333; #777 on #474747
 }
+
+func TestWhatAHoversScriptChangesFarBelowIsSought(t *testing.T) {
+	result, _ := visit(t, `<button onmouseenter="legend.className = 'pale'" style="position: fixed; top: 0">Map</button>
+		<p id=legend style="margin-top: 3000px">Legend</p>`)
+	checktest.Offenders(t, result, "text", "#legend")
+}
+
+func TestAHoverReachesWhatIsPlacedInViewFromFarBelow(t *testing.T) {
+	result, _ := visit(t, `<style>#tip { display: none; position: fixed; top: 40px } button:hover ~ footer #tip { display: block }</style>
+		<button>Help</button><footer style="margin-top: 3000px"><p id=tip class=pale>Tip</p></footer>`)
+	checktest.Offenders(t, result, "text", "#tip")
+}

@@ -142,3 +142,36 @@ func TestAPageThatCannotTellIsLoadedOnce(t *testing.T) {
 		}
 	}
 }
+
+// painted is a page whose canvas, 80 vmin square, is drawn anew on each tick. square(side) draws, in vmin; n counts the ticks.
+func painted(draw string) string {
+	return page(`#a { display: none } canvas { width: 80vmin; height: 80vmin }`, `
+		const c = document.body.appendChild(document.createElement("canvas")), pen = c.getContext("2d"), large = Math.min(innerWidth, innerHeight) > 900;
+		let n = 0;
+		(function f(ms) {
+			const px = c.width = c.height = c.clientWidth, square = side => pen.fillRect(px * (80 - side) / 160, px * (80 - side) / 160, px * side / 80, px * side / 80);
+			n++; `+draw+`; requestAnimationFrame(f);
+		})(0)`)
+}
+
+func TestACanvasIsJudgedAsEveryTickDrawsIt(t *testing.T) {
+	large := api.Stage{Name: "large", View: api.View{Width: 1000, Height: 1000}}
+	for name, c := range map[string]struct {
+		draw    string
+		verdict api.Verdict
+		want    checktest.Want
+	}{
+		"by the clock": {`square(40 + ms / 100)`, api.Pass, passes("height", 0, pixel)},
+		// With a sixth of the ticks, the large stage would look like the card with all of them.
+		"by the tick, six times as fast when large": {`square(10 + Math.min(n * (large ? 6 : 1) / 30, 60))`, api.Fail, fails("height", 30.3, pixel)},
+		"by the tick when large":                    {`square(large ? 40 + (n - 2) / 6 : 40 + ms / 100)`, api.Pass, passes("height", 0, pixel)},
+		"throwing for 100 ms when large": {`square(40 + ms / 100); if (large && ms > 500 && ms <= 600) reportError(new Error("a dip"))`, api.Fail,
+			fails("errors", 1, 0.1)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			request := api.StagesRequest{Stages: []api.Stage{card, tall, large}}
+			request.Source.HTML, request.Skip = painted(c.draw), []string{"resize"}
+			checktest.Expect(t, run(t, request), c.verdict, c.want)
+		})
+	}
+}
