@@ -78,13 +78,13 @@ func TestTextOnAGradientIsJudgedAtItsWorstCharacter(t *testing.T) {
 }
 
 func TestWhatAHoversScriptChangesFarBelowIsSought(t *testing.T) {
-	result, _ := visit(t, `<button onmouseenter="legend.className = 'pale'" style="position: fixed; top: 0">Map</button>
+	result, _ := visit(t, `<a href=/map onmouseenter="legend.className = 'pale'" style="position: fixed; top: 0">Map</a>
 		<p id=legend style="margin-top: 3000px">Legend</p>`)
 	checktest.Offenders(t, result, "text", "#legend")
 }
 
 func TestAHoverReachesWhatIsPlacedInViewFromFarBelow(t *testing.T) {
-	result, _ := visit(t, `<style>#tip { display: none; position: fixed; top: 40px } button:hover ~ footer #tip { display: block }</style>
-		<button>Help</button><footer style="margin-top: 3000px"><p id=tip class=pale>Tip</p></footer>`)
+	result, _ := visit(t, `<style>#tip { display: none; position: fixed; top: 40px } a:hover ~ footer #tip { display: block }</style>
+		<a href=/help>Help</a><footer style="margin-top: 3000px"><p id=tip class=pale>Tip</p></footer>`)
 	checktest.Offenders(t, result, "text", "#tip")
 }

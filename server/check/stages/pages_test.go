@@ -162,9 +162,9 @@ func TestACanvasIsJudgedAsEveryTickDrawsIt(t *testing.T) {
 		want    checktest.Want
 	}{
 		"by the clock": {`square(40 + ms / 100)`, api.Pass, passes("height", 0, pixel)},
-		// With a sixth of the ticks, the large stage would look like the card with all of them.
-		"by the tick, six times as fast when large": {`square(10 + Math.min(n * (large ? 6 : 1) / 30, 60))`, api.Fail, fails("height", 30.3, pixel)},
-		"by the tick when large":                    {`square(large ? 40 + (n - 2) / 6 : 40 + ms / 100)`, api.Pass, passes("height", 0, pixel)},
+		"by the tick, which shows in the box only when large": {
+			`square(large && n > 100 ? 60 : 50); pen.fillStyle = "hsl(" + n + " 90% 50%)"; square(9)`, api.Fail, fails("height", 10, pixel)},
+		"by the tick when large": {`square(large ? 40 + (n - 2) / 6 : 40 + ms / 100)`, api.Pass, passes("height", 0, pixel)},
 		"throwing for 100 ms when large": {`square(40 + ms / 100); if (large && ms > 500 && ms <= 600) reportError(new Error("a dip"))`, api.Fail,
 			fails("errors", 1, 0.1)},
 	} {
