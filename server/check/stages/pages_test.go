@@ -135,7 +135,8 @@ func TestAPageThatCannotTellIsLoadedOnce(t *testing.T) {
 	defer counter.Close()
 	for script, want := range map[string]int32{"": 1, "innerWidth": 7} {
 		var request api.StagesRequest
-		request.Source.HTML = page(`#a { animation: k 2s linear infinite } @keyframes k { to { rotate: 90deg } }`, script) + `<script src="` + counter.URL + `"></script>`
+		request.Source.HTML = page(`#a { animation: k 2s linear infinite } @keyframes k { to { rotate: 90deg } }`, script) +
+			`<script src="` + counter.URL + `"></script>`
 		checktest.Expect(t, run(t, request), api.Pass, passes("height", 0, pixel), passes("resize", 0, pixel))
 		if got := loads.Swap(0); got != want {
 			t.Errorf("with the script %q there were %d loads, want %d", script, got, want)

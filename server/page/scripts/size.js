@@ -64,7 +64,8 @@ function ignoresSize() {
   if (!settings.watchesSize || askedAboutLayout || watchesFrames || typesHeard.has('resize')) return false;
   const roots = allRoots();
   /** @type {(attribute: string, matches: (value: string) => boolean) => boolean} */
-  const anyHas = (attribute, matches) => roots.some(root => [...root.querySelectorAll(`[${attribute}]`)].some(one => matches(one.getAttribute(attribute) ?? '')));
+  const anyHas = (attribute, matches) =>
+    roots.some(root => [...root.querySelectorAll(`[${attribute}]`)].some(one => matches(one.getAttribute(attribute) ?? '')));
   return !roots.some(root => root.querySelector(DECIDES_BY_SIZE)) && !anyHas('media', query => SIZE_QUERY.test(query)) &&
     !anyHas('style', stylesDecideBySize) && !stylesMention({ test: stylesDecideBySize }, roots) &&
     roots.every(root => root.getAnimations().every(animation => animation.timeline instanceof DocumentTimeline));

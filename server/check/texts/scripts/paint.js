@@ -118,7 +118,8 @@ function markTexts(_, layers, widenPx) {
     const text = foundTexts[index];
     const { element, part, style, place } = text;
     const words = Object.fromEntries(['transparent', 'black', 'white'].map(paint => [paint, brushFor(text, widenPx, paint)]));
-    return { text, layer, words, stencil: style.backgroundClip.includes('text') ? [[element, `stencil${part}`]] : place.stencil ? [[place.stencil, 'stencil']] : [] };
+    if (style.backgroundClip.includes('text')) return { text, layer, words, stencil: [[element, `stencil${part}`]] };
+    return { text, layer, words, stencil: place.stencil ? [[place.stencil, 'stencil']] : [] };
   });
 }
 
