@@ -22,8 +22,7 @@ func (p *Pool) Acquire(ctx context.Context, compositor string) (*Lease, error) {
 }
 
 // AcquireAll is Acquire for a job that measures real time, and must have the pool to itself.
-// It waits until every slot is idle,
-// with no launch under way, and later jobs wait behind it.
+// It waits until every slot is idle, with no launch under way, and later jobs wait behind it.
 func (p *Pool) AcquireAll(ctx context.Context, compositor string) (*Lease, error) {
 	lease, err := p.acquire(ctx, p.config.Browsers, compositor)
 	if err == nil {

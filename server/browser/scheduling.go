@@ -12,9 +12,8 @@ import (
 // but no longer takes one from another the moment that it wakes, which a message to a page otherwise does a dozen times.
 // A process that was given another policy keeps it.
 func PreferThroughput() {
-	// A thread that is made during one round is met in the next.
-	for reschedule([]int{os.Getpid()}, unix.SCHED_NORMAL, unix.SCHED_BATCH) > 0 {
-		continue
+	for range 3 { // a thread that is made during one round is met in the next
+		reschedule([]int{os.Getpid()}, unix.SCHED_NORMAL, unix.SCHED_BATCH)
 	}
 }
 

@@ -80,3 +80,11 @@ func TestTheCompositorTellsWhetherAnyPixelHasChanged(t *testing.T) {
 		o.Close()
 	}
 }
+
+func TestAPageWithATimerThatIsNotSeenIsAskedEachTime(t *testing.T) {
+	o := script(`scheduler.postTask(() => (function f() { self.ticks = (self.ticks ?? 0) + 1; requestAnimationFrame(f) })(), {delay: 995})`).open(t)
+	for _, atMS := range []float64{500, 1000, 2000} {
+		o.inkAt(atMS)
+	}
+	o.wantValue("ticks", "62") // the task's call, and each tick from 1000 to 2000 ms
+}

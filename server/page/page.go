@@ -37,8 +37,8 @@ type Page struct {
 
 	lastTapS            float64 // Unix seconds
 	downloadDir         string
-	calls               int // of scripts that could start something, which every step includes
-	keepsAccessibleTree bool
+	calls               int             // of scripts that could start something, which every step includes
+	keepsAccessibleTree bool            // the browser has been told to
 	seenShadowsAt       int             // the count of loads when closed shadow roots were last looked for
 	animatedImages      map[string]bool // by request id, for those that have been read
 	schemelessSheets    int             // how many of the style sheets that came are known not to mention the colour scheme

@@ -51,51 +51,51 @@ type pauseWatch struct {
 func watchPaused(ctx context.Context, job scene.Job, request *api.AccessRequest, ignored *ignore.List, gauge *check.Gauge) error {
 	w := pauseWatch{job: job, subject: request.Scene, fromMS: request.RestMS + graceMS, gauge: gauge, ignored: ignored, hidden: map[string]bool{}}
 	w.subject.View.ReducedMotion = true
-	page, err := w.watchFirstScreen(ctx, request.Evidence == "all")
-	if err != nil {
-		return err
-	}
-	defer page.Close()
-	if !w.failed {
-		err = w.watchTheRest(ctx, page)
-	}
+	// A pass that is to be shown needs its pictures, and the browser's word holds only for its viewport on the virtual clock.
+	mayBeUnseen := request.Evidence != "all" && w.subject.View.Clock != api.ClockReal && !w.looksPastViewport()
+	err := w.watchAll(ctx, mayBeUnseen)
 	if err == nil {
 		gauge.Done()
 	}
 	return err
 }
 
-// watchFirstScreen gives the page at the end of the watch. One that declares no motion is not pictured, unless the browser
-// redraws some of it, or the pass is to be shown.
-func (w *pauseWatch) watchFirstScreen(ctx context.Context, showsPass bool) (page scene.Holder, err error) {
-	if page, err = w.open(ctx); err != nil {
-		return nil, err
+// watchAll, with mayBeUnseen, takes no picture of a first screen that declares no motion. If the browser redraws any of it, it starts again.
+func (w *pauseWatch) watchAll(ctx context.Context, mayBeUnseen bool) error {
+	page, err := w.open(ctx)
+	if err != nil {
+		return err
 	}
+	defer page.Close()
 	motion, err := page.Motion(ctx)
-	if err == nil && !showsPass && !motion.Undeclared && motion.LoopMS == 0 && w.subject.View.Clock != api.ClockReal && !w.looksPastViewport() {
-		redrawn := false
-		if err = w.setAside(ctx, page); err == nil {
-			redrawn, err = page.MayChange(ctx, func() error { return page.Seek(ctx, w.fromMS+pauseMS) })
-		}
-		if err == nil && !redrawn {
-			w.gauge.Observe(check.Observation{Examined: 2, Where: api.Where{State: states.Rest}, Message: pauseMessage})
-			return page, nil
-		}
-		page.Close()
-		if err == nil {
-			page, err = w.open(ctx)
-		}
-		if err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return err
 	}
-	if err == nil {
+	if mayBeUnseen && !motion.Undeclared && motion.LoopMS == 0 {
+		var redrawn bool
+		if redrawn, err = w.watchUnseen(ctx, page); redrawn && err == nil {
+			page.Close()
+			return w.watchAll(ctx, false)
+		}
+	} else {
 		err = w.watch(ctx, page, w.fromMS, scriptedLooks, nil)
 	}
-	if err != nil {
-		page.Close()
+	if err != nil || w.failed {
+		return err
 	}
-	return page, err
+	return w.watchTheRest(ctx, page)
+}
+
+// watchUnseen passes the screen unless the browser redraws some of it.
+func (w *pauseWatch) watchUnseen(ctx context.Context, page scene.Holder) (redrawn bool, err error) {
+	if err := w.setAside(ctx, page); err != nil {
+		return false, err
+	}
+	redrawn, err = page.MayChange(ctx, func() error { return page.Seek(ctx, w.fromMS+pauseMS) })
+	if err == nil && !redrawn {
+		w.gauge.Observe(check.Observation{Examined: 2, Where: api.Where{State: states.Rest}, Message: pauseMessage})
+	}
+	return redrawn, err
 }
 
 func (w *pauseWatch) looksPastViewport() bool {

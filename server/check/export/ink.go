@@ -17,13 +17,13 @@ func inkFollowing(before pair, screen *image.NRGBA) (ink *image.NRGBA, keyed boo
 	case bytes.Equal(before.screen.Pix, screen.Pix), measure.Opaque(before.ink) && measure.Opaque(screen):
 		return before.ink, before.keyed
 	case before.keyed && borderIs(screen, [4]uint8(before.screen.Pix)):
-		return keyOut(screen), true
+		return exactKey(screen), true
 	}
 	return nil, false
 }
 
-// keyOut takes for ink every pixel that is not exactly like the first.
-func keyOut(screen *image.NRGBA) *image.NRGBA {
+// exactKey takes for ink every pixel that is not exactly like the first. measure.KeyOut would lose faint ink.
+func exactKey(screen *image.NRGBA) *image.NRGBA {
 	ink, backdrop := image.NewNRGBA(screen.Rect), [4]uint8(screen.Pix)
 	for at := 0; at < len(screen.Pix); at += 4 {
 		if [4]uint8(screen.Pix[at:]) != backdrop {
@@ -33,7 +33,7 @@ func keyOut(screen *image.NRGBA) *image.NRGBA {
 	return ink
 }
 
-// canBeKeyed says that keyOut tells the rules what the real ink does: the backdrop has one colour, and the same flat
+// canBeKeyed says that exactKey tells the rules what the real ink does: the backdrop has one colour, and the same flat
 // areas are examined, give or take a fiftieth. Ink of the backdrop's own colour, or a wide glow, makes them differ.
 func canBeKeyed(screen, ink *image.NRGBA) bool {
 	backdrop := [4]uint8(screen.Pix)
@@ -47,7 +47,7 @@ func canBeKeyed(screen, ink *image.NRGBA) bool {
 	}
 	examined := func(ink *image.NRGBA) int { return measure.FlatColorError(screen, screen, ink).Examined }
 	want := examined(ink)
-	return 50*distance(examined(keyOut(screen)), want) <= float64(want)
+	return 50*distance(examined(exactKey(screen)), want) <= float64(want)
 }
 
 func borderIs(p *image.NRGBA, color [4]uint8) bool {

@@ -53,7 +53,7 @@ function prepareForPicture() {
 }
 
 /**
- * How many ms from now no frame can change what follows: 0 where that cannot be shown, and -1 for ever.
+ * How many ms from now no frame can change what follows: 0 where that cannot be shown, and -1 until something is done to the page.
  * Call it just after a frame.
  * @param {number} drawnMs for how long every tick has been drawn, with nothing done to the page
  */
@@ -65,7 +65,8 @@ function idleMs(drawnMs) {
   const roots = allRoots();
   // An animation that resizes a box can scroll what is around it.
   if (motionMayChain(roots) || runningAnimations(roots).some(animation => mindsScrolling || animation.pending)) return 0;
-  return untilTimer === Infinity ? -1 : untilTimer;
+  if (untilTimer < Infinity) return untilTimer;
+  return hasUnseenTimers ? Number.MAX_SAFE_INTEGER : -1;
 }
 
 /** A smooth scroll moves with frames, and declares nothing. */
