@@ -2,11 +2,11 @@ package stages
 
 import (
 	"context"
-	"crypto/sha256"
 	"math"
 	"slices"
 
 	"github.com/vernier/vernier/client/api"
+	"github.com/vernier/vernier/measure"
 	"github.com/vernier/vernier/measure/picture"
 	"github.com/vernier/vernier/server/check/figure"
 	"github.com/vernier/vernier/server/check/states"
@@ -68,7 +68,7 @@ type shot struct {
 	// pixel is the side of one in the picture that was measured, in vmin.
 	pixel float64
 	// digest is of a scripted page's ink, where that is at full size and has no guide.
-	digest [sha256.Size]byte
+	digest string
 	// unsettled says that a one-shot animation was running, or that the time was missed while waiting for one.
 	unsettled bool
 	// scripted says that the page may move in ways that it does not declare.
@@ -221,7 +221,7 @@ func (c *camera) take(ctx context.Context) (taken shot, err error) {
 	taken.Figure = figure.Of(ink, c.scene.Canvas().Scale, api.Where{Stage: c.stage, AtMS: new(c.nowMS)})
 	taken.hair, taken.pixel = hairBox(ink, taken.Figure), 100/float64(min(ink.Rect.Dx(), ink.Rect.Dy()))
 	if taken.scripted && c.guide == nil {
-		taken.digest = sha256.Sum256(ink.Pix)
+		taken.digest = measure.Hash(ink)
 	}
 	if c.fullCanvas && taken.Cover < 100 {
 		err = taken.AddBackdrop(ctx, c.scene)
